@@ -1,0 +1,150 @@
+//! The int8 matrix product, on the vector instructions that the processor has.
+//!
+//! This is the only module with `unsafe`. The product is exact in integers, so every kernel gives
+//! the same sums. `tiles` holds the algorithm; each instruction set supplies one [`tiles::Dot`].
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+mod tiles;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::fmt;
+
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{Level, Simd};
+
+pub(crate) use self::tiles::{LANES, Matrix, Rows, Sums};
+
+/// A set of vector instructions that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel(Instructions);
+
+/// Each token proves that its instructions are there.
+#[derive(Clone, Copy, Debug)]
+enum Instructions {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    NeonDot(neon::Neon<true>),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon<false>),
+    Portable,
+}
+
+impl Kernel {
+    /// The kernels that run here, fastest first. The last one is `portable`.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let candidates = [
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx512().map(Instructions::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx2().map(Instructions::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Instructions::NeonDot),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Instructions::Neon),
+            Some(Instructions::Portable),
+        ];
+        candidates.into_iter().flatten().map(Self)
+    }
+
+    /// The fastest kernel that runs here.
+    pub fn best() -> Self {
+        Self::available().next().unwrap_or(Self(Instructions::Portable))
+    }
+
+    /// Runs `work`, letting the compiler use these instructions in all that is inlined into it.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512(token) => token.vectorize(work),
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2(token) => token.vectorize(work),
+            _ => work(),
+        }
+    }
+
+    /// Writes `matrix` times each of `rows`, plus its biases, to consecutive rows of `sums`.
+    pub(crate) fn multiply(self, matrix: &Matrix, rows: Rows<'_>, sums: &mut [Sums]) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512(token) => token.vectorize(
+                #[inline(always)]
+                || tiles::multiply(x86::Vnni::new(token), matrix, rows, sums),
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2(token) => token.vectorize(
+                #[inline(always)]
+                || tiles::multiply(token, matrix, rows, sums),
+            ),
+            #[cfg(target_arch = "aarch64")]
+            Instructions::NeonDot(token) => token.multiply(matrix, rows, sums),
+            #[cfg(target_arch = "aarch64")]
+            Instructions::Neon(token) => tiles::multiply(token, matrix, rows, sums),
+            Instructions::Portable => tiles::multiply(portable::Portable, matrix, rows, sums),
+        }
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Instructions::NeonDot(_) => "neon-dot",
+            #[cfg(target_arch = "aarch64")]
+            Instructions::Neon(_) => "neon",
+            Instructions::Portable => "portable",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Half the values are extreme, where a 16-bit intermediate would saturate.
+    fn values(random: &mut fastrand::Rng, count: usize, least: i8) -> Vec<i8> {
+        (0..count)
+            .map(|_| [least, i8::MAX, random.i8(least..), random.i8(least..)][random.usize(..4)])
+            .collect()
+    }
+
+    #[test]
+    fn every_kernel_equals_the_scalar_product() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let (inputs, outputs) = (4 * random.usize(1..20), random.usize(1..150));
+            let (count, stride) = (random.usize(0..40), random.usize(1..100));
+            let weights = values(&mut random, outputs * inputs, -127);
+            let biases: Vec<i32> = (0..outputs).map(|_| random.i32(-9999..9999)).collect();
+            let data = values(&mut random, count * stride + inputs, -128);
+            let matrix = Matrix::new(&weights, &biases);
+            for kernel in Kernel::available() {
+                let mut sums = vec![Sums::default(); count * matrix.blocks()];
+                kernel.multiply(&matrix, Rows { values: &data, stride }, &mut sums);
+                for (row, sums) in sums.chunks(matrix.blocks()).enumerate() {
+                    for (output, weights) in weights.chunks(inputs).enumerate() {
+                        let products = weights
+                            .iter()
+                            .zip(&data[row * stride..])
+                            .map(|(&w, &x)| i32::from(w) * i32::from(x));
+                        let expected = biases[output] + products.sum::<i32>();
+                        assert_eq!(sums[output / LANES].0[output % LANES], expected, "{kernel}");
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! A fully connected layer: an exact int8 product, then one float scale for each output.
+
+use crate::Result;
+use crate::kernel::{LANES, Matrix, Sums};
+use crate::model::archive::Archive;
+
+pub(super) struct Dense {
+    pub(super) matrix: Matrix,
+    /// Zero for the outputs that only fill up the last block.
+    pub(super) scales: Vec<[f32; LANES]>,
+    pub(super) outputs: usize,
+}
+
+impl Dense {
+    pub(super) fn read(archive: &Archive, name: &str, inputs: usize) -> Result<Self> {
+        let (weights, [outputs, found_inputs]) =
+            archive.tensor::<i8, 2>(&format!("{name}.weights"))?;
+        let (biases, [bias_count]) = archive.tensor::<i32, 1>(&format!("{name}.biases"))?;
+        let (given, [scale_count]) = archive.tensor::<f32, 1>(&format!("{name}.scales"))?;
+        let fits = found_inputs == inputs
+            && inputs.is_multiple_of(LANES)
+            && bias_count == outputs
+            && scale_count == outputs;
+        archive.require(fits, &format!("layer {name} has the wrong shape"))?;
+        // Bounded scales keep every score finite.
+        archive.require(
+            given.iter().all(|scale| scale.abs() < 1e20),
+            &format!("layer {name} has a bad scale"),
+        )?;
+        let mut scales = vec![[0.0; LANES]; outputs.div_ceil(LANES)];
+        scales.as_flattened_mut()[..outputs].copy_from_slice(&given);
+        Ok(Self { matrix: Matrix::new(&weights, &biases), scales, outputs })
+    }
+
+    /// The outputs of one row of sums.
+    #[inline(always)]
+    pub(super) fn scaled<'a>(&'a self, sums: &'a [Sums]) -> impl Iterator<Item = f32> + 'a {
+        bytemuck::cast_slice::<Sums, i32>(sums)
+            .iter()
+            .zip(self.scales.as_flattened())
+            .map(|(&sum, scale)| sum as f32 * scale)
+    }
+
+    /// Scales rows of sums and applies a ReLU, giving the next layer's inputs.
+    #[inline(always)]
+    pub(super) fn rectify(&self, sums: &[Sums], outputs: &mut [i8]) {
+        // In this form the compiler vectorises each block. In others it tries to do so across them.
+        let blocks = outputs.as_chunks_mut::<LANES>().0.iter_mut().zip(sums);
+        for ((outputs, sums), scales) in blocks.zip(self.scales.iter().cycle()) {
+            let mut block = [0; LANES];
+            for ((output, sum), scale) in block.iter_mut().zip(sums.0).zip(*scales) {
+                *output = round_to_i8((sum as f32 * scale).clamp(0.0, 127.0));
+            }
+            *outputs = block;
+        }
+    }
+}
+
+/// Rounds a value within ±127. Unlike `as`, this compiles to two vector instructions.
+#[inline(always)]
+pub(super) fn round_to_i8(value: f32) -> i8 {
+    /// At this magnitude a float's last bit is worth one.
+    const SHIFT: f32 = (3 << 22) as f32;
+    (value + SHIFT).to_bits() as i8
+}

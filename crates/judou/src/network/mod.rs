@@ -1,0 +1,181 @@
+//! The networks, which score each class of each gap.
+
+pub(crate) mod cell;
+mod dense;
+pub(crate) mod embedding;
+pub(crate) mod features;
+pub(crate) mod lexicon;
+pub(crate) mod recurrent;
+pub(crate) mod sequences;
+mod window;
+
+use std::cell::RefCell;
+
+use self::embedding::Embedding;
+use self::features::{Evidence, Feature};
+use self::recurrent::{Lanes, Layer};
+use self::sequences::{Sequence, sequences};
+use self::window::Window;
+use crate::kernel::Kernel;
+use crate::model::archive::Archive;
+use crate::text::units::MARGIN;
+use crate::{Card, Family, Result};
+
+/// Anything that scores gaps: the int8 networks here, and the trainer's float ones.
+pub trait Scorer: Send + Sync {
+    /// Scores every gap that has a unit of the text beside it.
+    fn score(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores);
+}
+
+/// Log probabilities, up to a constant for each gap, stored class by class.
+#[derive(Default)]
+pub struct Scores {
+    values: Vec<f32>,
+    gaps: usize,
+    classes: usize,
+}
+
+impl Scores {
+    /// Makes room for new scores. What the room holds is left over from earlier texts.
+    pub fn reshape(&mut self, classes: usize, gaps: usize) {
+        (self.classes, self.gaps) = (classes, gaps);
+        grown(&mut self.values, classes * gaps);
+    }
+
+    pub(crate) fn classes(&self) -> usize {
+        self.classes
+    }
+
+    /// One class's score for each gap.
+    #[inline(always)]
+    pub fn class(&self, class: usize) -> &[f32] {
+        &self.values[class * self.gaps..][..self.gaps]
+    }
+
+    /// One class's score for each gap.
+    #[inline(always)]
+    pub fn class_mut(&mut self, class: usize) -> &mut [f32] {
+        &mut self.values[class * self.gaps..][..self.gaps]
+    }
+}
+
+/// An int8 network from a model file.
+pub(crate) struct Network {
+    embedding: Embedding,
+    /// None in the `window` family.
+    layers: Vec<Layer>,
+    window: Window,
+}
+
+#[derive(Default)]
+struct Scratch {
+    rows: Vec<u32>,
+    vectors: Vec<i8>,
+    lanes: [Lanes; 2],
+    recurrent: recurrent::Scratch,
+    window: window::Scratch,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+impl Network {
+    pub(crate) fn read(archive: &Archive, card: &Card, alphabet_size: usize) -> Result<Self> {
+        let embedding = Embedding::read(archive, alphabet_size)?;
+        let layers = Layer::read_all(archive, card.cell.unwrap_or_default(), embedding.width())?;
+        archive.require(
+            layers.is_empty() == (card.family == Family::Window),
+            "the layers do not fit the family",
+        )?;
+        let width = layers.last().map_or(embedding.width(), Layer::width);
+        let window =
+            Window::read(archive, card.family.reach(), width, card.job.classes(card.tags))?;
+        Ok(Self { embedding, layers, window })
+    }
+
+    pub(crate) fn needs_lexicon(&self) -> bool {
+        self.embedding.has(Feature::WordsStarting) || self.embedding.has(Feature::WordsEnding)
+    }
+
+    #[inline(always)]
+    fn score_windows(
+        &self,
+        kernel: Kernel,
+        evidence: Evidence<'_>,
+        scratch: &mut Scratch,
+        scores: &mut Scores,
+    ) {
+        for (gaps, units) in self.window.blocks(MARGIN..evidence.symbols.len() - MARGIN + 1) {
+            let vectors = grown(&mut scratch.vectors, units.len() * self.embedding.width());
+            self.embedding.embed(evidence, units, &mut scratch.rows, vectors);
+            self.window.score(kernel, vectors, gaps, &mut scratch.window, scores);
+        }
+    }
+
+    #[inline(always)]
+    fn score_in_lockstep(
+        &self,
+        kernel: Kernel,
+        evidence: Evidence<'_>,
+        group: &[Sequence],
+        scratch: &mut Scratch,
+        scores: &mut Scores,
+    ) {
+        let [vectors, next] = &mut scratch.lanes;
+        vectors.reshape(group, self.embedding.width());
+        for (lane, sequence) in group.iter().enumerate() {
+            self.embedding.embed(
+                evidence,
+                sequence.units.clone(),
+                &mut scratch.rows,
+                vectors.from(lane, 1),
+            );
+        }
+        for layer in &self.layers {
+            layer.scan(kernel, group, vectors, next, &mut scratch.recurrent);
+            std::mem::swap(vectors, next);
+        }
+        for (lane, sequence) in group.iter().enumerate() {
+            for (gaps, units) in self.window.blocks(sequence.gaps.clone()) {
+                self.window.score(
+                    kernel,
+                    vectors.from(lane, units.start + 1 - sequence.units.start),
+                    gaps,
+                    &mut scratch.window,
+                    scores,
+                );
+            }
+        }
+    }
+}
+
+impl Scorer for Network {
+    fn score(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores) {
+        /// Sequences in lockstep: enough to share each load of a weight, few enough to stay in cache.
+        const GROUP: usize = 12;
+        SCRATCH.with_borrow_mut(|scratch| {
+            if self.layers.is_empty() {
+                return kernel.vectorize(
+                    #[inline(always)]
+                    || self.score_windows(kernel, evidence, scratch, scores),
+                );
+            }
+            for group in sequences(evidence.symbols).chunks(GROUP) {
+                kernel.vectorize(
+                    #[inline(always)]
+                    || self.score_in_lockstep(kernel, evidence, group, scratch, scores),
+                );
+            }
+        });
+    }
+}
+
+/// The first `length` items of a scratch buffer, whatever they hold.
+#[inline(always)]
+pub(crate) fn grown<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
+    if buffer.len() < length {
+        buffer.resize(length, T::default());
+    }
+    &mut buffer[..length]
+}

@@ -1,0 +1,172 @@
+//! One bidirectional layer in int8, over many sequences in lockstep.
+
+use super::cell::{Cell, SLOTS};
+use super::dense::{Dense, round_to_i8};
+use super::grown;
+use super::sequences::Sequence;
+use crate::kernel::{Kernel, LANES, Rows, Sums};
+use crate::model::archive::Archive;
+use crate::{Result, for_constant_cell};
+
+/// What an output of 1 becomes in int8.
+pub const STATE_SCALE: f32 = 127.0;
+
+/// The vectors of a group of sequences, one lane after the other. Each lane has room for the
+/// longest sequence, between two blank vectors that stand for the edges.
+#[derive(Default)]
+pub(super) struct Lanes {
+    values: Vec<i8>,
+    width: usize,
+    stride: usize,
+}
+
+impl Lanes {
+    pub(super) fn reshape(&mut self, group: &[Sequence], width: usize) {
+        (self.width, self.stride) = (width, (group[0].units.len() + 2) * width);
+        let values = grown(&mut self.values, group.len() * self.stride);
+        for (lane, sequence) in values.chunks_exact_mut(self.stride).zip(group) {
+            lane[..width].fill(0);
+            lane[(sequence.units.len() + 1) * width..][..width].fill(0);
+        }
+    }
+
+    /// The vectors of a lane from a place on. Place 0 is the edge, and 1 the first unit.
+    #[inline(always)]
+    pub(super) fn from(&mut self, lane: usize, place: usize) -> &mut [i8] {
+        &mut self.values[lane * self.stride + place * self.width..]
+    }
+}
+
+struct Direction {
+    input: Dense,
+    state: Dense,
+}
+
+pub(super) struct Layer {
+    cell: Cell,
+    cells: usize,
+    directions: [Direction; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    input_sums: Vec<Sums>,
+    state_sums: Vec<Sums>,
+    slots: Vec<f32>,
+    memories: Vec<f32>,
+    states: Vec<i8>,
+}
+
+impl Layer {
+    /// Reads the layers of a model, which may have none.
+    pub(super) fn read_all(archive: &Archive, cell: Cell, mut inputs: usize) -> Result<Vec<Self>> {
+        let mut layers = Vec::new();
+        while archive.has(&format!("recurrent.{}.forward.input.weights", layers.len())) {
+            let direction = |direction: &str| {
+                let name = format!("recurrent.{}.{direction}", layers.len());
+                let input = Dense::read(archive, &format!("{name}.input"), inputs)?;
+                let state =
+                    Dense::read(archive, &format!("{name}.state"), input.outputs / cell.gates())?;
+                Ok::<_, crate::Error>(Direction { input, state })
+            };
+            let directions = [direction("forward")?, direction("backward")?];
+            let cells = directions[0].input.outputs / cell.gates();
+            let mut outputs = directions
+                .iter()
+                .flat_map(|direction| [direction.input.outputs, direction.state.outputs]);
+            archive.require(
+                outputs.all(|outputs| outputs == cells * cell.gates()),
+                "a recurrent layer has the wrong shape",
+            )?;
+            layers.push(Self { cell, cells, directions });
+            inputs = 2 * cells;
+        }
+        Ok(layers)
+    }
+
+    pub(super) fn width(&self) -> usize {
+        2 * self.cells
+    }
+
+    /// Reads `inputs` in both directions. The sequences of `group` come longest first.
+    #[inline(always)]
+    pub(super) fn scan(
+        &self,
+        kernel: Kernel,
+        group: &[Sequence],
+        inputs: &mut Lanes,
+        outputs: &mut Lanes,
+        scratch: &mut Scratch,
+    ) {
+        outputs.reshape(group, self.width());
+        let (steps, cells) = (group[0].units.len(), self.cells);
+        let slots = grown(&mut scratch.slots, SLOTS * cells);
+        let row = cells / LANES * self.cell.gates();
+        for (side, direction) in self.directions.iter().enumerate() {
+            let memories = grown(&mut scratch.memories, group.len() * cells);
+            let states = grown(&mut scratch.states, group.len() * cells);
+            memories.fill(0.0);
+            states.fill(0);
+            for turn in 0..steps {
+                let step = if side == 0 { turn } else { steps - 1 - turn };
+                let active = group.partition_point(|sequence| sequence.units.len() > step);
+                let input_sums = grown(&mut scratch.input_sums, active * row);
+                let state_sums = grown(&mut scratch.state_sums, active * row);
+                let stride = inputs.stride;
+                kernel.multiply(
+                    &direction.input.matrix,
+                    Rows { values: inputs.from(0, step + 1), stride },
+                    input_sums,
+                );
+                kernel.multiply(
+                    &direction.state.matrix,
+                    Rows { values: states, stride: cells },
+                    state_sums,
+                );
+                for lane in 0..active {
+                    direction.fill(
+                        &input_sums[lane * row..][..row],
+                        &state_sums[lane * row..][..row],
+                        slots,
+                    );
+                    let (memories, state) = (
+                        &mut memories[lane * cells..][..cells],
+                        &mut states[lane * cells..][..cells],
+                    );
+                    for_constant_cell!(self.cell, cell => step_cells(cell, slots, memories, state));
+                    outputs.from(lane, step + 1)[side * cells..][..cells].copy_from_slice(state);
+                }
+            }
+        }
+    }
+}
+
+impl Direction {
+    /// Scales the sums from one lane's input and state, and adds them up in the cells' slots.
+    #[inline(always)]
+    fn fill(&self, input_sums: &[Sums], state_sums: &[Sums], slots: &mut [f32]) {
+        let (from_input, rest) = slots.split_at_mut(self.input.outputs);
+        for (slot, value) in from_input.iter_mut().zip(self.input.scaled(input_sums)) {
+            *slot = value;
+        }
+        rest.fill(0.0);
+        let first = slots.len() - self.state.outputs;
+        for (slot, value) in slots[first..].iter_mut().zip(self.state.scaled(state_sums)) {
+            *slot += value;
+        }
+    }
+}
+
+#[inline(always)]
+fn step_cells(cell: Cell, slots: &[f32], memories: &mut [f32], state: &mut [i8]) {
+    let cells = memories.len();
+    let slot = |slot: usize| &slots[slot * cells..][..cells];
+    let (first, second, third, fourth, state) =
+        (slot(0), slot(1), slot(2), slot(3), &mut state[..cells]);
+    for index in 0..cells {
+        let stepped =
+            cell.step([first[index], second[index], third[index], fourth[index]], memories[index]);
+        memories[index] = stepped.memory;
+        state[index] = round_to_i8(stepped.output * STATE_SCALE);
+    }
+}

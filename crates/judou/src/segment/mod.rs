@@ -1,0 +1,237 @@
+//! Chinese word segmentation.
+
+mod rules;
+mod search;
+mod user_words;
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use self::user_words::UserWords;
+use crate::dictionary::{Dictionary, Match};
+use crate::gaps::certainty;
+use crate::model::Scored;
+use crate::network::grown;
+use crate::text::kind::Kind;
+use crate::text::pieces;
+use crate::text::units::Units;
+use crate::{Entry, Job, Model, Result};
+
+/// A word, as a view of the text that it came from.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Token<'a> {
+    /// The word, exactly as it stands in the text.
+    pub text: &'a str,
+    /// Where it stands, in bytes.
+    pub bytes: Range<usize>,
+    /// Where it stands, in characters (code points).
+    pub chars: Range<usize>,
+    /// The number of words before it. In search mode a part has the position of its word.
+    pub position: usize,
+    /// The probability that the word is right, if [`Segmenter::confidence`] asked for it.
+    pub confidence: Option<f32>,
+}
+
+/// Cuts Chinese text into words. It is cheap to clone, and threads may share one.
+#[derive(Clone, Debug)]
+pub struct Segmenter {
+    model: Model,
+    dictionary: Dictionary,
+    split_names: bool,
+    force: bool,
+    search: bool,
+    confidence: bool,
+}
+
+/// Working memory for one piece of text, so its size is bounded.
+#[derive(Default)]
+struct Scratch {
+    units: Units,
+    margins: Vec<f32>,
+    scored: Scored,
+    matches: Vec<Match>,
+    cuts: Vec<u32>,
+    parts: Vec<Range<usize>>,
+}
+
+/// Where a piece starts in its text.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    byte: usize,
+    character: usize,
+    position: usize,
+}
+
+impl Scratch {
+    /// Passes on the tokens between the first `cut_count` cuts, and moves `start` past the piece.
+    #[inline(always)]
+    fn visit_tokens<'a>(
+        &mut self,
+        piece: &'a str,
+        cut_count: usize,
+        start: &mut Place,
+        search: bool,
+        confidence: bool,
+        visit: &mut impl FnMut(Token<'a>),
+    ) {
+        let Place { byte, character, mut position } = *start;
+        let offsets = &self.units.offsets[..];
+        let kinds = &self.units.kinds[..offsets.len()];
+        for pair in self.cuts[..cut_count].windows(2) {
+            let word = pair[0] as usize..pair[1] as usize;
+            if kinds[word.start] == Kind::Space {
+                continue;
+            }
+            // Both ends must be boundaries and no gap between, so the least sure of them decides.
+            let least_margin = || {
+                self.margins[word.start..=word.end]
+                    .iter()
+                    .fold(f32::INFINITY, |least, margin| least.min(margin.abs()))
+            };
+            let confidence = confidence.then(|| certainty(least_margin()));
+            let token = |span: &Range<usize>| {
+                let (start, end) = (offsets[span.start], offsets[span.end]);
+                Token {
+                    // Offsets always fit. As this cannot panic, it costs nothing where it is unused.
+                    text: piece.get(start.byte as usize..end.byte as usize).unwrap_or_default(),
+                    bytes: byte + start.byte as usize..byte + end.byte as usize,
+                    chars: character + start.character as usize..character + end.character as usize,
+                    position,
+                    confidence,
+                }
+            };
+            visit(token(&word));
+            if search && word.len() > 1 {
+                search::find_parts(
+                    &word,
+                    kinds,
+                    &self.scored.reader.words,
+                    &self.matches,
+                    &mut self.parts,
+                );
+                self.parts.iter().for_each(|part| visit(token(part)));
+            }
+            position += 1;
+        }
+        *start = Place {
+            byte: byte + piece.len(),
+            character: character + self.units.characters(),
+            position,
+        };
+    }
+}
+
+thread_local! {
+    /// Taken out while in use, so that a callback may segment other text.
+    static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
+}
+
+impl Segmenter {
+    /// A segmenter with the default options. Fails if the model was trained for another job.
+    pub fn new(model: Model) -> Result<Self> {
+        Ok(Self {
+            model: model.for_job(Job::Segment)?,
+            dictionary: Dictionary::default(),
+            split_names: false,
+            force: false,
+            search: false,
+            confidence: false,
+        })
+    }
+
+    /// Prefers these words, in place of any given before. One comes out whole unless it would tear
+    /// a word that the network is sure of.
+    pub fn user_words(self, entries: impl IntoIterator<Item = Entry>) -> Result<Self> {
+        Ok(Self {
+            dictionary: Dictionary::new(entries.into_iter().collect(), |word| word.into())?,
+            ..self
+        })
+    }
+
+    /// Makes user words hard rules, except inside a run of letters or digits.
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
+    /// Cuts between surname and given name: 王 小明.
+    pub fn split_names(self, split_names: bool) -> Self {
+        Self { split_names, ..self }
+    }
+
+    /// Follows each word with the shorter words inside it, in the order of their starts.
+    pub fn search(self, search: bool) -> Self {
+        Self { search, ..self }
+    }
+
+    /// Fills in [`Token::confidence`].
+    pub fn confidence(self, confidence: bool) -> Self {
+        Self { confidence, ..self }
+    }
+
+    /// The words of `text`. Whitespace parts words and is not one itself.
+    pub fn segment<'a>(&self, text: &'a str) -> Vec<Token<'a>> {
+        /// A little under the mean length of a Chinese word.
+        const BYTES_PER_WORD: usize = 4;
+        let mut tokens = Vec::with_capacity(text.len() / BYTES_PER_WORD);
+        self.for_each(text, |token| tokens.push(token));
+        tokens
+    }
+
+    /// Passes each word to `visit`. This needs the same little memory for a text of any length.
+    #[inline]
+    pub fn for_each<'a>(&self, text: &'a str, mut visit: impl FnMut(Token<'a>)) {
+        let mut scratch = SCRATCH.take().unwrap_or_default();
+        let mut start = Place::default();
+        while start.byte < text.len() {
+            let piece = &text[start.byte..][..self.first_piece(&text[start.byte..])];
+            let cut_count = self.decide(piece, &mut scratch);
+            // With its options constant, the usual loop is half as long.
+            match (self.search, self.confidence) {
+                (false, false) => {
+                    scratch.visit_tokens(piece, cut_count, &mut start, false, false, &mut visit)
+                }
+                (search, confidence) => scratch
+                    .visit_tokens(piece, cut_count, &mut start, search, confidence, &mut visit),
+            }
+        }
+        SCRATCH.set(Some(scratch));
+    }
+
+    /// How many bytes at the start of `text` can be segmented on their own with the same result.
+    ///
+    /// This lets a stream hand over an endless line in pieces. `text` must hold more than
+    /// [`PIECE_BYTES`](crate::PIECE_BYTES), or all that is left, and start a line or a piece.
+    pub fn first_piece(&self, text: &str) -> usize {
+        pieces::first_piece(text, |sample| {
+            let words = self.clone().search(false).confidence(false).segment(sample);
+            words.iter().map(|word| word.bytes.start).collect()
+        })
+    }
+
+    /// Fills `scratch.cuts` with the gaps that are boundaries, and returns how many there are.
+    fn decide(&self, piece: &str, scratch: &mut Scratch) -> usize {
+        let Scratch { units, margins, scored, matches, cuts, .. } = scratch;
+        units.read(piece, self.model.alphabet());
+        rules::apply(piece, units, margins);
+        self.dictionary.find(piece, &units.offsets, matches);
+        self.model.score(&units.symbols, &[], matches, scored);
+        let gaps = units.inner().start..units.inner().end + 1;
+        self.model.add_margins(scored, self.split_names, &units.symbols, margins);
+        if !matches.is_empty() {
+            UserWords {
+                kinds: &units.kinds,
+                lexicon_words: &scored.reader.words,
+                force: self.force,
+            }
+            .apply(matches, margins);
+        }
+        let cuts = grown(cuts, gaps.len());
+        let mut count = 0;
+        for (&margin, gap) in margins[gaps.clone()].iter().zip(gaps) {
+            cuts[count] = gap as u32;
+            count += usize::from(margin > 0.0);
+        }
+        count
+    }
+}

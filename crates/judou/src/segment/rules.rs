@@ -1,0 +1,77 @@
+//! The gaps that segmentation settles by the form of the text, before the network is asked.
+
+use std::ops::Range;
+
+use crate::gaps::{CUT, JOIN};
+use crate::text::kind::Kind;
+use crate::text::literals::Literals;
+use crate::text::units::Units;
+
+/// Sets each gap's margin to [`JOIN`], [`CUT`], or 0 where no rule applies.
+pub(super) fn apply(text: &str, units: &Units, margins: &mut Vec<f32>) {
+    margins.clear();
+    margins.resize(units.kinds.len(), 0.0);
+    let (kinds, literals) = (&units.kinds[..=units.inner().end], Literals { text, units });
+    let mut start = units.inner().start - 1;
+    while let Some(skipped) = first_not_plain(&kinds[start..]) {
+        start += skipped;
+        start = match kinds[start] {
+            Kind::Letter | Kind::Digit => {
+                let compound = literals.compound(start);
+                part_from_signs(&literals, &compound, margins);
+                join(compound, margins)
+            }
+            Kind::Syllable => {
+                let length =
+                    kinds[start..].iter().take_while(|&&kind| kind == Kind::Syllable).count();
+                isolate(start..start + length, margins)
+            }
+            _ => isolate(start..start + 1, margins),
+        };
+    }
+    literals.links(|link| _ = isolate(link, margins));
+}
+
+/// Most text is plain, so this looks at eight units at a time.
+#[inline(always)]
+fn first_not_plain(kinds: &[Kind]) -> Option<usize> {
+    let plain = 8 * kinds
+        .as_chunks::<8>()
+        .0
+        .iter()
+        .take_while(|eight| eight.map(|kind| kind as u8) == [Kind::Plain as u8; 8])
+        .count();
+    Some(plain + kinds[plain..].iter().position(|&kind| kind != Kind::Plain)?)
+}
+
+/// Punctuation is not part of a number or a Latin word, but for a few signs that the network judges.
+#[inline(always)]
+fn part_from_signs(literals: &Literals<'_>, compound: &Range<usize>, margins: &mut [f32]) {
+    // The first test spares nearly every call the second, which is slow.
+    let is_script = |sign: char| ('\u{3400}'..='\u{9FFF}').contains(&sign) || sign.is_alphabetic();
+    let (before, after) = (literals.sign(compound.start - 1), literals.sign(compound.end));
+    // -5, .5 and the second half of 3-5 or 1/2.
+    let leads_in =
+        matches!(before, '-' | '+' | '.' | '/' | '—') && literals.is_digit(compound.start);
+    if !is_script(before) && !leads_in {
+        margins[compound.start] = CUT;
+    }
+    let goes_on = matches!(after, '-' | '/' | '—') && literals.is_digit(compound.end + 1);
+    if !is_script(after) && !goes_on && !matches!(after, '+' | '#' | '°' | '℃') {
+        margins[compound.end] = CUT;
+    }
+}
+
+/// Closes the gaps inside a span, and returns its end.
+#[inline(always)]
+fn join(span: Range<usize>, margins: &mut [f32]) -> usize {
+    margins[span.start + 1..span.end].fill(JOIN);
+    span.end
+}
+
+/// Makes a span one token, and returns its end.
+#[inline(always)]
+pub(super) fn isolate(span: Range<usize>, margins: &mut [f32]) -> usize {
+    (margins[span.start], margins[span.end]) = (CUT, CUT);
+    join(span, margins)
+}

@@ -1,0 +1,167 @@
+//! Folding: the map from characters to the symbols that a network knows.
+
+use std::collections::HashMap;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::Result;
+use crate::model::archive::{Archive, ArchiveWriter, Tensor};
+use crate::network::features::Feature;
+
+/// A folded character's number in a model's alphabet.
+pub type Symbol = u16;
+/// Stands for what lies beyond the text, and for whitespace. No feature looks across it.
+pub const EDGE: Symbol = 0;
+/// Stands for every character that the model has not learnt.
+pub const UNKNOWN: Symbol = 1;
+
+const TENSOR: &str = "alphabet";
+const BASES: &str = "alphabet.bases";
+
+/// Which differences between characters a network does not see.
+#[derive(Clone, Debug, Default)]
+pub struct Folding {
+    /// Full-width, half-width and other compatibility forms become their plain form.
+    pub width: bool,
+    /// Capitals become small letters.
+    pub case: bool,
+    /// Every digit becomes 0.
+    pub digits: bool,
+    /// Further replacements, such as traditional to simplified.
+    pub variants: HashMap<char, char>,
+    /// Whether a variant also keeps a symbol of its own: 雲 is 云, but only ever means a cloud.
+    pub keeps_variants: bool,
+}
+
+impl Folding {
+    /// The character that the network sees in place of `character`.
+    pub fn fold(&self, character: char) -> char {
+        let written = self.written(character);
+        self.variants.get(&written).copied().unwrap_or(written)
+    }
+
+    /// The same, but for the variants.
+    pub fn written(&self, mut character: char) -> char {
+        if self.width {
+            character = only(std::iter::once(character).nfkc())
+                // ① and ² are not digits of the number beside them.
+                .filter(|plain| !plain.is_ascii_digit() || ('０'..='９').contains(&character))
+                .unwrap_or(character);
+        }
+        if self.case {
+            character = only(character.to_lowercase()).unwrap_or(character);
+        }
+        if self.digits && character.is_ascii_digit() {
+            character = '0';
+        }
+        character
+    }
+}
+
+fn only(mut characters: impl Iterator<Item = char>) -> Option<char> {
+    characters.next().filter(|_| characters.next().is_none())
+}
+
+/// Every character's symbol, with the folding already applied.
+#[derive(Clone)]
+pub struct Alphabet {
+    symbols: Tensor<Symbol>,
+    /// Where variants keep their own symbols: the one that each symbol folds to.
+    bases: Option<Tensor<Symbol>>,
+    size: usize,
+}
+
+impl Alphabet {
+    /// Gives a symbol to each of the `known` folded characters, in order, while symbols last.
+    pub fn new(folding: &Folding, known: &[char]) -> Self {
+        /// Nothing past the ideographic planes is worth a symbol.
+        const LAST: char = '\u{3FFFF}';
+        let numbers: HashMap<char, Symbol> =
+            known.iter().copied().zip(UNKNOWN + 1..=Symbol::MAX).collect();
+        let base = |character: char| *numbers.get(&folding.fold(character)).unwrap_or(&UNKNOWN);
+        let symbol = |code: u32| match char::from_u32(code) {
+            Some(character) => numbers
+                .get(&folding.written(character))
+                .copied()
+                .filter(|_| folding.keeps_variants)
+                .unwrap_or_else(|| base(character)),
+            None => UNKNOWN,
+        };
+        let mut symbols: Vec<Symbol> = (0..=u32::from(LAST)).map(symbol).collect();
+        let used = symbols.iter().rposition(|&symbol| symbol != UNKNOWN);
+        symbols.truncate(used.map_or(0, |last| last + 1));
+        let bases: Vec<Symbol> = [EDGE, UNKNOWN]
+            .into_iter()
+            .chain(known[..numbers.len()].iter().copied().map(base))
+            .collect();
+        Self {
+            symbols: Tensor::from_vec(symbols),
+            size: bases.len(),
+            bases: folding.keeps_variants.then(|| Tensor::from_vec(bases)),
+        }
+    }
+
+    pub(crate) fn read(archive: &Archive) -> Result<Self> {
+        let (symbols, [_]) = archive.tensor(TENSOR)?;
+        let (_, [size, _]) = archive.tensor::<i8, 2>(Feature::Character.tensor_name())?;
+        let bases = archive
+            .has(BASES)
+            .then(|| archive.tensor(BASES).map(|(bases, [_])| bases))
+            .transpose()?;
+        let fits = |symbols: &[Symbol]| {
+            usize::from(symbols.iter().copied().fold(UNKNOWN, Symbol::max)) < size
+        };
+        let keeps_edges =
+            |bases: &[Symbol]| bases.iter().rposition(|&base| base == EDGE) == Some(0);
+        let are_sound = bases
+            .as_deref()
+            .is_none_or(|bases| bases.len() == size && fits(bases) && keeps_edges(bases));
+        archive.require(fits(&symbols) && are_sound, "the alphabet does not fit the network")?;
+        Ok(Self { symbols, bases, size })
+    }
+
+    /// Adds the alphabet to a model file.
+    pub fn write(&self, writer: &mut ArchiveWriter) {
+        writer.add(TENSOR, &[self.symbols.len()], &self.symbols);
+        self.bases.iter().for_each(|bases| writer.add(BASES, &[bases.len()], bases));
+    }
+
+    /// The number of symbols, [`EDGE`] and [`UNKNOWN`] included.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The symbol that each folds to, unless every symbol is its own.
+    pub fn bases(&self) -> Option<&[Symbol]> {
+        self.bases.as_deref()
+    }
+
+    /// A function from characters to symbols that is cheap to call in a loop.
+    #[inline(always)]
+    pub fn lookup(&self) -> impl Fn(char) -> Symbol + '_ {
+        let symbol_of = self.lookup_code();
+        move |character| symbol_of(character.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn lookup_code(&self) -> impl Fn(u32) -> Symbol + '_ {
+        let symbols: &[Symbol] = &self.symbols;
+        move |code| symbols.get(code as usize).copied().unwrap_or(UNKNOWN)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folded_characters_share_a_symbol() {
+        let variants = HashMap::from([('國', '国')]);
+        let folding =
+            Folding { width: true, case: true, digits: true, variants, keeps_variants: false };
+        let alphabet = Alphabet::new(&folding, &['a', '0', '国']);
+        let symbols: Vec<_> = "aAＡ07７国國①𠮷".chars().map(alphabet.lookup()).collect();
+        assert_eq!(symbols, [2, 2, 2, 3, 3, 3, 4, 4, UNKNOWN, UNKNOWN]);
+        assert_eq!(alphabet.size(), 5);
+    }
+}

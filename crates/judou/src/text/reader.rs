@@ -1,0 +1,162 @@
+//! The one place where bytes become text.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use std::str::FromStr;
+
+use encoding_rs::{Decoder, DecoderResult};
+
+use crate::{Error, Result};
+
+const READ_BYTES: usize = 256 << 10;
+
+/// The encoding of a file without a byte order mark, parsed from a label such as `gbk`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(encoding_rs::UTF_8)
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(label: &str) -> Result<Self> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        known.map(Self).ok_or_else(|| Error::UnknownEncoding { label: label.to_owned() })
+    }
+}
+
+/// Decodes a stream. A byte order mark overrides the encoding and is not part of the text.
+/// Bytes that do not fit the encoding are an error with their line, never replaced.
+pub struct TextReader<'a> {
+    name: String,
+    source: Box<dyn Read + Send + 'a>,
+    decoder: Decoder,
+    bytes: Vec<u8>,
+    line: usize,
+    state: State,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Reading,
+    Malformed,
+    Finished,
+}
+
+impl<'a> TextReader<'a> {
+    /// Reads from `source`, which errors call `name`.
+    pub fn new(name: impl ToString, source: impl Read + Send + 'a, encoding: Encoding) -> Self {
+        Self {
+            name: name.to_string(),
+            source: Box::new(source),
+            decoder: encoding.0.new_decoder(),
+            bytes: vec![0; READ_BYTES],
+            line: 1,
+            state: State::Reading,
+        }
+    }
+
+    /// Reads from a file.
+    pub fn open(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self> {
+        let path = path.as_ref();
+        let file = File::open(path).map_err(Error::io(path.display()))?;
+        Ok(Self::new(path.display(), file, encoding))
+    }
+
+    /// Appends whatever one read of the source gives. Returns `false` once nothing is left.
+    /// All the text before a malformed byte is delivered before the error is.
+    pub fn read_more(&mut self, text: &mut String) -> Result<bool> {
+        match self.state {
+            State::Reading => {}
+            State::Finished => return Ok(false),
+            State::Malformed => {
+                let encoding = self.decoder.encoding().name();
+                return Err(Error::Encoding { name: self.name.clone(), line: self.line, encoding });
+            }
+        }
+        let count = match self.source.read(&mut self.bytes) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(true),
+            other => other.map_err(Error::io(&self.name))?,
+        };
+        let start = text.len();
+        text.reserve(
+            self.decoder.max_utf8_buffer_length_without_replacement(count).unwrap_or(usize::MAX),
+        );
+        let (outcome, _) = self.decoder.decode_to_string_without_replacement(
+            &self.bytes[..count],
+            text,
+            count == 0,
+        );
+        self.line += bytecount::count(&text.as_bytes()[start..], b'\n');
+        self.state = match outcome {
+            DecoderResult::Malformed(..) => State::Malformed,
+            _ if count == 0 => State::Finished,
+            _ => State::Reading,
+        };
+        Ok(true)
+    }
+
+    /// Passes each line, without its LF, CR LF or CR, to `parse`.
+    /// The reason that `parse` gives for refusing one becomes an error with the name and line.
+    pub fn for_each_line(
+        mut self,
+        mut parse: impl FnMut(&str) -> Result<(), String>,
+    ) -> Result<()> {
+        let mut text = String::new();
+        while self.read_more(&mut text)? {}
+        for (line, number) in
+            text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')).zip(1..)
+        {
+            parse(line).map_err(|reason| Error::Line {
+                name: self.name.clone(),
+                line: number,
+                reason,
+            })?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(bytes: &[u8], label: &str) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        TextReader::new("text", bytes, label.parse()?).for_each_line(|line| {
+            lines.push(line.to_owned());
+            Ok(())
+        })?;
+        Ok(lines)
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_lines() {
+        let utf16: Vec<u8> =
+            "\u{FEFF}中文\r\n\r\n字".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let saved: [(&[u8], &str); 6] = [
+            ("中文\n\n字\n".as_bytes(), "utf-8"),
+            ("中文\r\r字".as_bytes(), "utf-8"),
+            ("\u{FEFF}中文\r\n\r\n字".as_bytes(), "gbk"),
+            (&utf16, "utf-8"),
+            (b"\xD6\xD0\xCE\xC4\n\n\xD7\xD6", "gbk"),
+            (b"\xA4\xA4\xA4\xE5\n\n\xA6\x72", "big5"),
+        ];
+        for (bytes, label) in saved {
+            assert_eq!(lines(bytes, label).unwrap(), ["中文", "", "字"], "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn malformed_or_cut_off_bytes_name_their_line() {
+        for bytes in [&b"a\nb\n\xD6\xD0\n"[..], b"a\nb\n\xE4\xB8"] {
+            let message = lines(bytes, "utf-8").unwrap_err().to_string();
+            assert_eq!(message, "text:3: the text is not valid UTF-8");
+        }
+    }
+}
