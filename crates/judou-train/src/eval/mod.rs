@@ -1,0 +1,73 @@
+//! Scores a model, or any other tool's output, against a gold corpus.
+
+pub mod marks;
+pub mod words;
+
+use crate::corpus::{Corpus, Line};
+use crate::{Error, Result};
+
+/// Counts of things that were to be found, and of those that were.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    right: usize,
+    gold: usize,
+    found: usize,
+}
+
+impl std::ops::Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            right: self.right + other.right,
+            gold: self.gold + other.gold,
+            found: self.found + other.found,
+        }
+    }
+}
+
+impl Tally {
+    fn precision(self) -> f64 {
+        percent(self.right, self.found)
+    }
+
+    fn recall(self) -> f64 {
+        percent(self.right, self.gold)
+    }
+
+    fn f1(self) -> f64 {
+        percent(2 * self.right, self.gold + self.found)
+    }
+}
+
+/// To two decimals, as scores are published.
+fn percent(part: usize, whole: usize) -> f64 {
+    if whole == 0 { 0.0 } else { (10_000.0 * part as f64 / whole as f64).round_ties_even() / 100.0 }
+}
+
+/// Checks that two corpora hold the same text, line by line. Blank lines do not count.
+fn aligned<'a>(gold: &'a Corpus, found: &'a Corpus) -> Result<Vec<[&'a Line; 2]>> {
+    let [gold_lines, found_lines] = [gold, found]
+        .map(|corpus| corpus.lines.iter().filter(|line| !line.text.is_empty()).collect::<Vec<_>>());
+    if let Some((expected, line)) =
+        gold_lines.iter().zip(&found_lines).find(|(gold, found)| gold.text != found.text)
+    {
+        return Err(found.fault(
+            line,
+            format!("the characters differ from those of {}:{}", gold.name, expected.number),
+        ));
+    }
+    if gold_lines.len() != found_lines.len() {
+        let reason = format!(
+            "it has {} lines of text, and {} has {}",
+            found_lines.len(),
+            gold.name,
+            gold_lines.len()
+        );
+        return Err(Error::unusable(&found.name, reason));
+    }
+    if gold_lines.is_empty() {
+        return Err(Error::unusable(&gold.name, "there is no text in it"));
+    }
+    Ok(gold_lines.into_iter().zip(found_lines).map(Into::into).collect())
+}

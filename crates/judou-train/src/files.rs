@@ -1,0 +1,83 @@
+//! Finding, opening and saving the trainer's files.
+
+use std::fs::File;
+use std::io::{BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use judou::{Encoding, TextReader};
+
+use crate::{Error, Result};
+
+/// Opens a text file, plain or compressed with gzip, bzip2, xz or zstd. `-` is standard input.
+pub fn open_text(path: &Path, encoding: Encoding) -> Result<TextReader<'static>> {
+    const SIGNATURE_BYTES: u64 = 6;
+    let name = path.display();
+    let mut source: Box<dyn Read + Send> = match path.to_str() {
+        Some("-") => Box::new(std::io::stdin()),
+        _ => Box::new(BufReader::new(File::open(path).map_err(judou::Error::io(&name))?)),
+    };
+    let mut start = Vec::new();
+    source
+        .by_ref()
+        .take(SIGNATURE_BYTES)
+        .read_to_end(&mut start)
+        .map_err(judou::Error::io(&name))?;
+    let whole = std::io::Cursor::new(start.clone()).chain(source);
+    // Each decoder must go on past its first stream, or joined files would silently lose their tail.
+    source = match start[..] {
+        [0x1F, 0x8B, ..] => Box::new(flate2::read::MultiGzDecoder::new(whole)),
+        [b'B', b'Z', b'h', b'1'..=b'9', ..] => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
+        [0xFD, b'7', b'z', b'X', b'Z', 0] => {
+            Box::new(liblzma::read::XzDecoder::new_multi_decoder(whole))
+        }
+        [0x28, 0xB5, 0x2F, 0xFD, ..] => {
+            Box::new(zstd::Decoder::new(whole).map_err(judou::Error::io(&name))?)
+        }
+        _ => Box::new(whole),
+    };
+    Ok(TextReader::new(name, source, encoding))
+}
+
+/// A small UTF-8 file, with a line feed after each line.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let mut text = String::new();
+    open_text(path, Encoding::default())?.for_each_line(|line| {
+        text.extend([line, "\n"]);
+        Ok(())
+    })?;
+    Ok(text)
+}
+
+/// The files that a pattern such as `zh/*/dev.txt` names under `folder`, sorted.
+pub(crate) fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+    let whole = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
+    let name = folder.join(pattern).display().to_string();
+    let paths =
+        glob::glob(&whole.to_string_lossy()).map_err(|error| Error::unusable(&name, error))?;
+    let paths: Vec<PathBuf> =
+        paths.collect::<Result<_, _>>().map_err(|error| Error::unusable(&name, error))?;
+    if paths.is_empty() {
+        return Err(Error::unusable(name, "no such file"));
+    }
+    Ok(paths)
+}
+
+/// Writes a file whole or not at all.
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    Ok(write().map_err(judou::Error::io(path.display()))?)
+}
+
+/// The first field of each line of a word list.
+pub fn read_words(path: &Path, encoding: Encoding) -> Result<Vec<String>> {
+    let mut words = Vec::new();
+    open_text(path, encoding)?.for_each_line(|line| {
+        words.extend(line.split_whitespace().next().map(str::to_owned));
+        Ok(())
+    })?;
+    Ok(words)
+}

@@ -1,0 +1,228 @@
+//! A network in float, as it is trained.
+
+pub(crate) mod chain_loss;
+mod export;
+mod float_scorer;
+mod layers;
+pub(crate) mod loss;
+mod orthogonal;
+pub(crate) mod parameter;
+pub(crate) mod table;
+mod transfer;
+
+use burn::prelude::*;
+use burn::tensor::Gradients;
+use judou::Job;
+use judou::internals::Chain;
+use rayon::prelude::*;
+
+use self::chain_loss::Pooling;
+pub(crate) use self::layers::values;
+use self::layers::{Activations, Layers};
+use self::parameter::{Parameter, Update, add_to, squared_norm};
+use self::table::{Table, embed};
+use self::transfer::{Collector, GradientReader, Loader};
+use crate::corpus::Label;
+use crate::data::Dataset;
+use crate::data::batch::{Batch, Layout};
+use crate::data::tag_counts::TagCounts;
+use crate::kernel::Precision;
+use crate::recipe::{Loss, Optimiser, Recipe, Shape};
+
+/// The weights stay on the host. Each thread works on a Burn module made from them, so the threads
+/// share no autodiff graph, and one optimiser serves the sparse tables and the dense layers.
+#[derive(Clone)]
+pub(crate) struct Network {
+    tables: Vec<Table>,
+    /// In the order in which Burn visits the parameters of `template`, then any transitions.
+    dense: Vec<Parameter>,
+    template: Layers,
+    shape: Shape,
+    device: Device,
+}
+
+/// What one thread found on its part of a step's runs.
+pub(crate) struct Shard {
+    batch: Batch,
+    pub(crate) loss: f64,
+    pub(crate) labelled: usize,
+    vector_gradients: Vec<f32>,
+    dense_gradients: Vec<Vec<f32>>,
+}
+
+impl Network {
+    pub(crate) fn new(recipe: &Recipe, dataset: &Dataset, device: Device) -> Self {
+        let mut random = fastrand::Rng::with_seed(recipe.seed);
+        let tables = Layout::all(recipe, dataset.alphabet.size())
+            .into_iter()
+            .map(|layout| Table::new(layout, recipe.network.family, &mut random))
+            .collect();
+        let template =
+            Layers::new(&recipe.network, recipe.width(), recipe.classes(), &mut random, &device);
+        let mut collector = Collector::default();
+        template.visit(&mut collector);
+        let mut dense = collector.parameters;
+        if let Some(biases) = dense.last_mut().filter(|_| recipe.network.tags.is_none()) {
+            biases.values = loss::log_priors(dataset, recipe.job);
+        }
+        let transitions = |tags: judou::TagSet| match recipe.network.loss {
+            Loss::Softmax => TagCounts::new(dataset, recipe.job, tags)
+                .transitions(recipe.network.alpha, recipe.network.beta),
+            Loss::Crf | Loss::Svm => vec![0.0; tags.count().pow(2)],
+        };
+        dense.extend(
+            recipe.network.tags.map(|tags| Parameter::new("transitions", transitions(tags))),
+        );
+        Self { tables, dense, template, shape: recipe.network.clone(), device: device.autodiff() }
+    }
+
+    fn layouts(&self) -> Vec<Layout> {
+        self.tables.iter().map(|table| table.layout).collect()
+    }
+
+    pub(crate) fn parameters(&mut self) -> impl Iterator<Item = &mut Parameter> {
+        self.tables.iter_mut().map(|table| &mut table.parameter).chain(&mut self.dense)
+    }
+
+    pub(crate) fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// The characters' table.
+    pub(crate) fn characters(&mut self) -> &mut [f32] {
+        &mut self.tables[0].parameter.values
+    }
+
+    /// The input weights, state weights and biases of the first recurrent layer.
+    pub(crate) fn first_layer(&mut self) -> &mut [Parameter] {
+        &mut self.dense[..3]
+    }
+
+    pub(crate) fn chain(&self) -> Option<Chain> {
+        self.shape
+            .tags
+            .zip(self.dense.last())
+            .map(|(tags, transitions)| Chain::new(tags, &transitions.values))
+    }
+
+    fn layers(&self) -> Layers {
+        self.template
+            .clone()
+            .map(&mut Loader { parameters: self.dense.iter(), device: &self.device })
+    }
+
+    fn vectors(&self, batch: &Batch) -> Tensor<2> {
+        Tensor::from_data(
+            TensorData::new(
+                embed(&self.tables, batch),
+                [batch.edges.len(), self.tables[0].layout.width],
+            ),
+            &self.device,
+        )
+    }
+
+    fn infer(&self, batch: &Batch) -> Activations {
+        self.layers().no_grad().forward(&self.shape, Precision::F32, self.vectors(batch), batch)
+    }
+
+    /// Returns the loss and any gradient of the transitions, and replaces `scores` with theirs.
+    fn loss(&self, job: Job, batch: &Batch, scores: &mut [f32]) -> (f64, Option<Vec<f32>>) {
+        let scored = batch.scored(self.shape.family.reach());
+        let classes = 0..scores.len() / scored.len();
+        let Some(chain) = self.chain() else {
+            return (loss::cross_entropy(scores, &batch.labels[scored], &loss::groups(job)), None);
+        };
+        let pooling = match self.shape.loss {
+            Loss::Crf => Pooling::Sum,
+            Loss::Svm => Pooling::Max,
+            Loss::Softmax => {
+                return (
+                    loss::cross_entropy(
+                        scores,
+                        &chain_loss::tag_labels(chain.tags, batch, scored),
+                        &[(classes, 1.0)],
+                    ),
+                    None,
+                );
+            }
+        };
+        let (loss, of_transitions) = chain_loss::loss(&chain, pooling, batch, scored, scores);
+        (loss, Some(of_transitions))
+    }
+
+    /// The loss of a batch and its gradients, summed over the gaps.
+    pub(crate) fn differentiate(&self, recipe: &Recipe, batch: Batch) -> Shard {
+        let layers = self.layers();
+        let vectors = self.vectors(&batch).require_grad();
+        let scores =
+            layers.forward(&self.shape, recipe.training.precision, vectors.clone(), &batch).scores;
+
+        let (mut loss, mut of_transitions) = (0.0, None);
+        let mut gradients = backward_from(scores, |scores| {
+            (loss, of_transitions) = self.loss(recipe.job, &batch, scores)
+        });
+
+        let vector_gradients = vectors.grad_remove(&mut gradients).map(values).unwrap_or_default();
+        let mut reader = GradientReader { gradients, found: Vec::new() };
+        layers.visit(&mut reader);
+        reader.found.extend(of_transitions);
+        let labelled = batch.labels[batch.scored(self.shape.family.reach())]
+            .iter()
+            .filter(|&&label| label != Label::UNKNOWN)
+            .count();
+        Shard { batch, loss, labelled, vector_gradients, dense_gradients: reader.found }
+    }
+
+    /// Takes one step. `pace` is the share of the recipe's learning rates that applies.
+    pub(crate) fn update(&mut self, recipe: &Recipe, step: usize, pace: f32, shards: &mut [Shard]) {
+        let mut sums = std::mem::take(&mut shards[0].dense_gradients);
+        for shard in &shards[1..] {
+            sums.iter_mut()
+                .zip(&shard.dense_gradients)
+                .for_each(|(sums, gradients)| add_to(sums, gradients));
+        }
+        let gaps = (recipe.training.runs * recipe.training.run_length) as f32;
+        let norm = sums.iter().map(|sums| squared_norm(sums)).sum::<f32>().sqrt() / gaps;
+        let gradient_scale = (recipe.training.clip / norm).min(1.0) / gaps;
+        let update = |rate: f32, weight_decay: f32| Update {
+            step,
+            has_momentum: recipe.training.optimiser != Optimiser::Rmsprop,
+            learning_rate: rate * pace,
+            weight_decay,
+            gradient_scale,
+        };
+
+        let (shards, width) = (&*shards, recipe.width());
+        let update_table = |(index, table): (usize, &mut Table)| {
+            let uses = shards.iter().flat_map(|shard| {
+                shard.batch.rows[index]
+                    .iter()
+                    .copied()
+                    .zip(shard.vector_gradients.chunks_exact(width))
+            });
+            table.update(update(recipe.embedding[&table.layout.feature].learning_rate, 0.0), uses);
+        };
+        let update_dense = |(parameter, sums): (&mut Parameter, &Vec<f32>)| {
+            let update = update(recipe.training.learning_rate, recipe.training.weight_decay);
+            match parameter.matrix.filter(|_| recipe.training.optimiser == Optimiser::Muon) {
+                Some(shape) => {
+                    parameter.update_matrices(update, shape, sums, recipe.training.precision)
+                }
+                None => parameter.update(update, [(0, &sums[..])]),
+            }
+        };
+        rayon::join(
+            || self.tables.par_iter_mut().enumerate().for_each(update_table),
+            || self.dense.par_iter_mut().zip(&sums).with_max_len(1).for_each(update_dense),
+        );
+    }
+}
+
+/// Runs the backward pass from `scores`, which `to_gradient` replaces with their gradient. They are
+/// few, so every loss is taken on the host, whatever the device.
+pub(crate) fn backward_from(scores: Tensor<2>, to_gradient: impl FnOnce(&mut [f32])) -> Gradients {
+    let mut gradient = values(scores.clone());
+    to_gradient(&mut gradient);
+    let gradient = Tensor::from_data(TensorData::new(gradient, scores.dims()), &scores.device());
+    (scores * gradient).sum().backward()
+}

@@ -1,0 +1,76 @@
+//! CBOW with negative sampling: the mean vector of a character's neighbours predicts it.
+
+use judou::Kernel;
+
+use super::{add_scaled, neighbours, shuffled_lines};
+use crate::data::Stream;
+use crate::network::parameter::{dot, uniform};
+
+const NEGATIVES: usize = 5;
+const LEARNING_RATE: f32 = 0.05;
+
+/// A vector of `width` numbers for each of `rows` symbols.
+pub(super) fn train(
+    streams: &[Stream],
+    rows: usize,
+    width: usize,
+    epochs: usize,
+    seed: u64,
+) -> Vec<f32> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let noise = noise(streams, rows);
+    let (mut vectors, mut targets) =
+        (uniform(&mut random, rows * width, 0.5 / width as f32), vec![0.0; rows * width]);
+    let (mut mean, mut change) = (vec![0.0; width], vec![0.0; width]);
+    let (count, lines) = shuffled_lines(streams, epochs, seed);
+    for (done, (stream, line)) in lines.enumerate() {
+        let rate = LEARNING_RATE * (1.0 - done as f32 / count as f32);
+        let start = |unit: usize| usize::from(stream.symbols[unit]) * width;
+        Kernel::best().vectorize(
+            #[inline(always)]
+            || {
+                for unit in line.clone() {
+                    let share = (neighbours(&line, unit).count() as f32).recip();
+                    mean.fill(0.0);
+                    change.fill(0.0);
+                    for other in neighbours(&line, unit) {
+                        add_scaled(&mut mean, share, &vectors[start(other)..]);
+                    }
+                    for sample in 0..=NEGATIVES {
+                        let target = if sample == 0 {
+                            start(unit)
+                        } else {
+                            noise[random.usize(..noise.len())] * width
+                        };
+                        let (is_right, target) =
+                            (target == start(unit), &mut targets[target..][..width]);
+                        let error = rate
+                            * (f32::from(is_right) - 1.0 / (1.0 + (-dot(&mean, target)).exp()));
+                        add_scaled(&mut change, error, target);
+                        add_scaled(target, error, &mean);
+                    }
+                    for other in neighbours(&line, unit) {
+                        add_scaled(&mut vectors[start(other)..], 1.0, &change);
+                    }
+                }
+            },
+        );
+    }
+    vectors
+}
+
+/// Symbols to draw from, each as often as its count to the power of three quarters.
+fn noise(streams: &[Stream], rows: usize) -> Vec<usize> {
+    const SIZE: f64 = 100_000.0;
+    let mut counts = vec![0.0_f64; rows];
+    streams
+        .iter()
+        .flat_map(|stream| &stream.symbols)
+        .for_each(|&symbol| counts[usize::from(symbol)] += 1.0);
+    counts[usize::from(judou::internals::EDGE)] = 0.0;
+    let total: f64 = counts.iter().map(|count| count.powf(0.75)).sum();
+    let copies = |(symbol, count): (usize, &f64)| {
+        std::iter::repeat_n(symbol, (SIZE * count.powf(0.75) / total).ceil() as usize)
+    };
+    counts.iter().enumerate().flat_map(copies).collect()
+}

@@ -1,0 +1,238 @@
+//! Whole runs on the sample recipes.
+
+use std::path::{Path, PathBuf};
+
+use judou::{Model, Segmenter};
+use judou_train::{Device, Error, Event, Outcome, Recipe, Result, Run, Study};
+
+fn samples() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../recipes/sample")
+}
+
+fn recipe(name: &str, overrides: &[&str]) -> Result<Recipe> {
+    Recipe::read(
+        &samples().join(format!("{name}.toml")),
+        &overrides.iter().map(|&line| line.to_owned()).collect::<Vec<_>>(),
+    )
+}
+
+fn run_in(output: &Path) -> Run {
+    Run { data: samples(), output: output.to_owned(), restart: false, device: Device::Cpu }
+}
+
+fn last_score(outcome: &Outcome) -> f64 {
+    outcome.history.last().expect("an evaluation").score
+}
+
+/// Scores on the training text show that a network can learn, and do not hang on a lucky guess.
+fn assert_learns(name: &str, overrides: &[&str], device: Device) {
+    let (folder, dev) = (
+        tempfile::tempdir().expect("a folder"),
+        format!("dev = [{{ files = '{name}.train.txt', marks_names = true }}]"),
+    );
+    let recipe = recipe(name, &[overrides, &[&dev, "training.evaluations = 2"]].concat())
+        .expect("a good recipe");
+    let outcome = Run { device, ..run_in(folder.path()) }.train(&recipe, |_| {}).expect("a run");
+    assert!(last_score(&outcome) > 90.0, "{name} {overrides:?}: {outcome:?}");
+    assert!(
+        (last_score(&outcome) - outcome.float_score).abs() < 2.0,
+        "int8 strays from float: {outcome:?}"
+    );
+    assert!(
+        std::fs::read_to_string(folder.path().join("curves.svg"))
+            .expect("a plot")
+            .contains("training loss")
+    );
+}
+
+#[test]
+fn every_network_loss_and_start_learns() {
+    let variants: [(&str, &[&str]); 10] = [
+        ("zh", &[]),
+        ("zh", &["network = { hidden = 0, tags = 'bmes', loss = 'crf' }"]),
+        ("zh", &["network = { tags = 'bmes', loss = 'svm' }"]),
+        ("zh", &["network = { family = 'recurrent', layers = 1, cells = 32 }"]),
+        ("ko", &[]),
+        (
+            "ko",
+            &[
+                "network = { tags = 'bmes', loss = 'crf', dropout = 0.1 }",
+                "pretraining = { method = 'kwse', epochs = 3 }",
+            ],
+        ),
+        (
+            "ko",
+            &[
+                "network.cell = 'gru'",
+                "training.precision = 'f32'",
+                "pretraining = { method = 'cbow', epochs = 3 }",
+            ],
+        ),
+        ("lzh", &[]),
+        ("lzh", &["embedding.written.width = 16", "fold.variants = { '學' = '学', '為' = '知' }"]),
+        (
+            "lzh",
+            &[
+                "network = { cell = 'hard_gru', tags = 'six', alpha = 0.5 }",
+                "training = { optimiser = 'rmsprop', schedule = 'plateau' }",
+                "pretraining = { method = 'language_model', epochs = 50 }",
+            ],
+        ),
+    ];
+    variants.into_iter().for_each(|(name, overrides)| assert_learns(name, overrides, Device::Cpu));
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn both_families_learn_on_a_gpu() {
+    assert_learns("zh", &[], Device::Gpu(None));
+    assert_learns(
+        "ko",
+        &[
+            "network.layers = 1",
+            "training = { run_length = 8, runs = 64, epochs = 100, learning_rate = 0.03 }",
+        ],
+        Device::Gpu(None),
+    );
+}
+
+#[test]
+fn only_the_known_gaps_of_partial_lines_teach() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = [
+        r#"{"text": "甲乙丙丁", "gaps": {"1": " "}}"#,
+        r#"{"text": "甲乙丙丁", "gaps": {"2": "", "3": ""}}"#,
+    ];
+    std::fs::write(
+        folder.path().join("a.jsonl"),
+        lines.map(|line| format!("{line}\n")).concat().repeat(20),
+    )
+    .unwrap();
+    std::fs::write(folder.path().join("dev.txt"), "甲 乙丙丁").unwrap();
+    let recipe =
+        recipe("zh", &["train = [{ files = 'a.jsonl' }]", "dev = [{ files = 'dev.txt' }]"])
+            .unwrap();
+    let outcome = Run { data: folder.path().to_owned(), ..run_in(folder.path()) }
+        .train(&recipe, |_| {})
+        .unwrap();
+    let tokens = Segmenter::new(Model::load(outcome.model).unwrap())
+        .unwrap()
+        .confidence(true)
+        .segment("甲乙丙丁");
+    assert_eq!(
+        tokens.iter().map(|token| (token.text, token.confidence > Some(0.95))).collect::<Vec<_>>(),
+        [("甲", true), ("乙丙丁", true)]
+    );
+}
+
+#[test]
+fn a_stopped_run_resumes_to_the_same_files() {
+    let recipe = recipe("ko", &["training.epochs = 40", "network.dropout = 0.1"]).unwrap();
+    let [whole, stopped] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    run_in(whole.path()).train(&recipe, |_| {}).unwrap();
+    let mut steps = 0;
+    let stop_midway = |event: Event<'_>| {
+        steps += usize::from(matches!(event, Event::Stepped));
+        if steps == 23 {
+            std::panic::resume_unwind(Box::new("killed"));
+        }
+    };
+    assert!(
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(
+            || run_in(stopped.path()).train(&recipe, stop_midway)
+        ))
+        .is_err()
+    );
+    let mut resumed_at = 0;
+    let note_start = |event: Event<'_>| {
+        if let Event::Started { step, .. } = event {
+            resumed_at = step;
+        }
+    };
+    run_in(stopped.path()).train(&recipe, note_start).unwrap();
+    assert!((1..23).contains(&resumed_at));
+    for file in ["model.safetensors", "checkpoint.safetensors", "curves.svg"] {
+        assert!(
+            std::fs::read(whole.path().join(file)).unwrap()
+                == std::fs::read(stopped.path().join(file)).unwrap(),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn another_runs_checkpoint_is_not_overwritten_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let train = |epochs: &str, restart| {
+        Run { restart, ..run_in(folder.path()) }.train(&recipe("zh", &[epochs])?, |_| {})
+    };
+    train("training.epochs = 1", false).unwrap();
+    assert!(matches!(train("training.epochs = 2", false), Err(Error::OtherRun { .. })));
+    train("training.epochs = 2", true).unwrap();
+}
+
+#[test]
+fn a_bad_recipe_names_what_is_wrong() {
+    let faults = [
+        ("training.epoch = 3", "unknown field `epoch`"),
+        ("embedding.bigram.width = 20", "multiple of 16"),
+        ("embedding.bigram.bits = 60", "at most"),
+        ("network.layers = 2", "window network has none"),
+        ("name = '../x'", "`name`"),
+    ];
+    for (line, reason) in faults {
+        let message = recipe("zh", &[line]).unwrap_err().to_string();
+        assert!(message.contains("zh.toml") && message.contains(reason), "{message}");
+    }
+}
+
+#[test]
+fn every_recipe_and_study_in_the_repository_is_valid() {
+    let root = samples().join("../..").display().to_string();
+    let paths: Vec<PathBuf> = ["recipes", "models"]
+        .iter()
+        .flat_map(|folder| glob::glob(&format!("{root}/{folder}/*/*.toml")).unwrap())
+        .flatten()
+        .collect();
+    assert!(paths.len() >= 12);
+    for path in paths {
+        if path.ends_with("study.toml") {
+            Study::read(&path).map(drop)
+        } else {
+            Recipe::read(&path, &[]).map(drop)
+        }
+        .unwrap();
+    }
+}
+
+#[test]
+fn a_study_gives_a_row_for_each_decoder_and_sub_model() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in ["lzh.toml", "lzh.train.txt", "lzh.dev.txt"] {
+        std::fs::copy(samples().join(file), folder.path().join(file)).unwrap();
+    }
+    std::fs::write(folder.path().join("index.tsv"), "file\tfirst_line\tlast_line\tera\nlzh.train.txt\t1\t6\tearly\nlzh.train.txt\t7\t12\tlate\n").unwrap();
+    let study = r#"
+        name = "test"
+        job = "punctuate"
+        test = [{ files = "lzh.train.txt" }]
+        row = [
+            { name = "HMM|", recipe = "lzh.toml", hmm = true },
+            { name = "GRU", recipe = "lzh.toml", decoders = true, sub_models = ["era"], set = [
+                "network.tags = 'six'", "training.evaluations = 1", "train = [{ files = 'lzh.train.txt', index = 'index.tsv' }]",
+            ] },
+        ]"#;
+    std::fs::write(folder.path().join("study.toml"), study).unwrap();
+    let run = Run { data: folder.path().to_owned(), ..run_in(&folder.path().join("out")) };
+    let table = Study::read(&folder.path().join("study.toml")).unwrap().run(&run, |_| {}).unwrap();
+    let rows: Vec<&str> = table.lines().skip(2).collect();
+    assert!(
+        rows.len() == 8
+            && rows[0].starts_with(r"| HMM\| |")
+            && rows[7].contains("2 sub-models by era"),
+        "{table}"
+    );
+    let f1 = |row: &str| row.rsplit('|').nth(1).unwrap().trim().parse::<f64>().unwrap();
+    assert!(rows.iter().all(|row| f1(row) > 60.0), "{table}");
+    assert!(run.output.join("sweeps.svg").exists());
+}
