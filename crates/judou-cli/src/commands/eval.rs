@@ -1,0 +1,136 @@
+//! `judou eval`.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use judou::{Encoding, Job, Model, Punctuator, Segmenter, Spacer};
+use judou_train::corpus::{Corpus, Format, Reading};
+use judou_train::eval::{marks, words};
+
+use super::punctuate::Threshold;
+use super::{DictionaryOptions, suggest_corpus_encoding};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The gold corpus, plain or compressed
+    gold: PathBuf,
+    /// Another tool's output for the same text, to score in place of a model; `-` is standard input
+    #[arg(conflicts_with_all = ["model", "dict", "force", "split_names", "threshold", "plot"])]
+    predicted: Option<PathBuf>,
+    /// segment, space or punctuate [default: the model's job, or segment]
+    #[arg(long, value_name = "NAME")]
+    job: Option<Job>,
+    /// An embedded model or a model file [default: the job's]
+    #[arg(long, value_name = "NAME|FILE")]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    dictionary: DictionaryOptions,
+    /// Make the user words hard rules
+    #[arg(long)]
+    force: bool,
+    /// Have the model cut between surname and given name
+    #[arg(long)]
+    split_names: bool,
+    #[command(flatten)]
+    threshold: Threshold,
+    /// Save the reliability plot of the breaks' confidences, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// The words of the training text, one a line, for OOV and IV recall
+    #[arg(long, value_name = "FILE")]
+    words: Option<PathBuf>,
+    /// The gold's format: plain, tagged, bmes, conllu or jsonl [default: by its extension, or plain]
+    #[arg(long, value_name = "NAME")]
+    format: Option<Format>,
+    /// The encoding of the gold and the word list, if they have no byte order mark
+    #[arg(long, value_name = "NAME", default_value = "utf-8")]
+    encoding: Encoding,
+    /// The same for the other tool's output
+    #[arg(long, value_name = "NAME", default_value = "utf-8")]
+    predicted_encoding: Encoding,
+    /// How many of the commonest errors to list
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    errors: usize,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    pub fn run(self) -> Result<()> {
+        let model = self.model.as_ref().map(Model::load).transpose()?;
+        let job = self.job.or(model.as_ref().map(|model| model.card().job)).unwrap_or(Job::Segment);
+        let applies = |is_given: bool, option: &str, jobs: &[Job]| {
+            ensure!(!is_given || jobs.contains(&job), "{option} does not apply to `{job}`");
+            Ok(())
+        };
+        let entries = self.dictionary.load()?;
+        applies(self.force || self.split_names, "--force or --split-names", &[Job::Segment])?;
+        applies(
+            !entries.is_empty() || self.words.is_some(),
+            "--dict or --words",
+            &[Job::Segment, Job::Space],
+        )?;
+        applies(
+            self.plot.is_some() || self.threshold.is_given(),
+            "--plot or --threshold",
+            &[Job::Punctuate],
+        )?;
+
+        let reading = Reading { format: self.format, encoding: self.encoding, ..Reading::new(job) };
+        let gold =
+            Corpus::read(&self.gold, reading).map_err(suggest_corpus_encoding("--encoding"))?;
+        let model = || model.map_or_else(|| Model::load(job.default_model()), Ok);
+        let found = match (&self.predicted, job) {
+            (Some(path), _) => {
+                let reading = Reading {
+                    format: Some(Format::Plain),
+                    encoding: self.predicted_encoding,
+                    ..reading
+                };
+                Corpus::read(path, reading)
+                    .map_err(suggest_corpus_encoding("--predicted-encoding"))?
+            }
+            (None, Job::Segment) => words::segment_all(
+                &Segmenter::new(model()?)?
+                    .user_words(entries)?
+                    .force(self.force)
+                    .split_names(self.split_names),
+                &gold,
+            ),
+            (None, Job::Space) => {
+                words::space_all(&Spacer::new(model()?)?.user_words(entries)?, &gold)
+            }
+            (None, Job::Punctuate) => {
+                let scores =
+                    marks::score_model(&gold, &self.threshold.apply(Punctuator::new(model()?)?))?;
+                if let Some((path, calibration)) =
+                    self.plot.as_ref().zip(scores.calibration.as_ref())
+                {
+                    calibration.plot(path, "Reliability")?;
+                }
+                return self.print(&scores);
+            }
+        };
+        if job == Job::Punctuate {
+            return self.print(&marks::score(&gold, &found)?);
+        }
+        let known = self
+            .words
+            .as_ref()
+            .map(|path| judou_train::read_words(path, self.encoding))
+            .transpose();
+        let known = known.map_err(suggest_corpus_encoding("--encoding"))?.map(HashSet::from_iter);
+        let mut scores = words::score(&gold, true, &found, known.as_ref())?;
+        scores.errors.truncate(self.errors);
+        self.print(&scores)
+    }
+
+    fn print(&self, scores: &(impl serde::Serialize + ToString)) -> Result<()> {
+        let text =
+            if self.json { serde_json::to_string(scores)? + "\n" } else { scores.to_string() };
+        Ok(io::stdout().write_all(text.as_bytes())?)
+    }
+}

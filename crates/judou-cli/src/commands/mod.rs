@@ -1,0 +1,60 @@
+//! One module for each command, and the options that several share.
+
+#[cfg(feature = "train")]
+pub mod eval;
+pub mod info;
+pub mod punctuate;
+pub mod segment;
+pub mod space;
+#[cfg(feature = "train")]
+pub mod train;
+#[cfg(feature = "train")]
+pub mod vectors;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use judou::{Encoding, Entry, TextReader};
+
+/// The options that name user dictionaries.
+#[derive(clap::Args)]
+pub struct DictionaryOptions {
+    /// User words, one a line: `word [frequency] [tag]`; may be repeated
+    #[arg(long, value_name = "FILE")]
+    dict: Vec<PathBuf>,
+    /// The encoding of the dictionaries, if they have no byte order mark
+    #[arg(long, value_name = "NAME", default_value = "utf-8")]
+    dict_encoding: Encoding,
+}
+
+impl DictionaryOptions {
+    fn load(&self) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for path in &self.dict {
+            let read = TextReader::open(path, self.dict_encoding).and_then(Entry::read_all);
+            entries.extend(read.map_err(suggest_encoding("--dict-encoding"))?);
+        }
+        Ok(entries)
+    }
+}
+
+/// Adds to an error about an encoding where the right one can be given.
+pub fn suggest_encoding(option: &str) -> impl Fn(judou::Error) -> anyhow::Error {
+    move |error| match error {
+        judou::Error::Encoding { .. } => {
+            anyhow!(
+                "{error}; name its encoding with {option} (gb18030, big5, euc-kr, utf-16le, ...)"
+            )
+        }
+        other => other.into(),
+    }
+}
+
+/// The same for the trainer's errors.
+#[cfg(feature = "train")]
+fn suggest_corpus_encoding(option: &str) -> impl Fn(judou_train::Error) -> anyhow::Error {
+    move |error| match error {
+        judou_train::Error::Judou(error) => suggest_encoding(option)(error),
+        other => other.into(),
+    }
+}

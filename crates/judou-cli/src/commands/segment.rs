@@ -1,0 +1,115 @@
+//! `judou segment`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use judou::{Segmenter, Token};
+
+use super::DictionaryOptions;
+use crate::stream::{self, Batch, Job, json};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// An embedded model or a model file
+    #[arg(long, value_name = "NAME|FILE", default_value = "zh")]
+    model: PathBuf,
+    #[command(flatten)]
+    dictionary: DictionaryOptions,
+    /// Make the user words hard rules
+    #[arg(long)]
+    force: bool,
+    /// Cut between surname and given name
+    #[arg(long)]
+    split_names: bool,
+    /// Follow each word with the shorter words inside it
+    #[arg(long)]
+    search: bool,
+    #[command(flatten)]
+    stream: stream::Options,
+}
+
+impl Options {
+    pub fn run(self) -> Result<()> {
+        let segmenter = Segmenter::new(self.stream.load_model(&self.model)?)?
+            .user_words(self.dictionary.load()?)?
+            .force(self.force)
+            .split_names(self.split_names)
+            .search(self.search)
+            .confidence(self.stream.json);
+        self.stream.run(&Segment { segmenter, json: self.stream.json, search: self.search })
+    }
+}
+
+struct Segment {
+    segmenter: Segmenter,
+    json: bool,
+    search: bool,
+}
+
+impl Job for Segment {
+    const BATCH_BYTES: usize = 8 * judou::PIECE_BYTES;
+
+    fn first_piece(&self, text: &str) -> usize {
+        self.segmenter.first_piece(text)
+    }
+
+    fn render(&self, batch: &Batch, output: &mut Vec<u8>) {
+        if self.json { self.render_json(batch, output) } else { self.render_words(batch, output) }
+    }
+}
+
+impl Segment {
+    fn render_words(&self, batch: &Batch, output: &mut Vec<u8>) {
+        /// Copying a fixed length and cutting it back is several times faster than a call to `memcpy`.
+        const SHORT: usize = 16;
+        let text = batch.text.as_bytes();
+        let (mut end, mut follows_word) = (0, batch.line_so_far.has_text);
+        let keep_line_ends = |whitespace: &[u8], output: &mut Vec<u8>| {
+            let length = output.len();
+            output.extend(whitespace.iter().filter(|byte| matches!(byte, b'\r' | b'\n')));
+            output.len() > length
+        };
+        self.segmenter.for_each(
+            &batch.text,
+            #[inline(always)]
+            |Token { bytes, .. }| {
+                if bytes.start > end && keep_line_ends(&text[end..bytes.start], output) {
+                    follows_word = false;
+                }
+                if follows_word {
+                    output.push(b' ');
+                }
+                match text[bytes.start..].first_chunk::<SHORT>() {
+                    Some(chunk) if bytes.len() <= SHORT => {
+                        let length = output.len() + bytes.len();
+                        output.extend_from_slice(chunk);
+                        output.truncate(length);
+                    }
+                    _ => output.extend_from_slice(&text[bytes.clone()]),
+                }
+                (end, follows_word) = (end.max(bytes.end), true);
+            },
+        );
+        keep_line_ends(&text[end..], output);
+    }
+
+    fn render_json(&self, batch: &Batch, output: &mut Vec<u8>) {
+        let mut lines = json::Lines::new(batch, "tokens", output);
+        let mut first_position = 0;
+        self.segmenter.for_each(&batch.text, |token| {
+            let mut item = lines.item(token.bytes.start, token.chars.start);
+            if item.is_first_of_line {
+                first_position = token.position;
+            }
+            let start = item.start;
+            item.text("text", token.text)
+                .number("start", start)
+                .number("end", start + token.chars.len());
+            if self.search {
+                item.number("position", token.position - first_position);
+            }
+            item.probability("confidence", token.confidence.unwrap_or_default());
+        });
+        lines.finish();
+    }
+}
