@@ -236,3 +236,23 @@ fn a_study_gives_a_row_for_each_decoder_and_sub_model() {
     assert!(rows.iter().all(|row| f1(row) > 60.0), "{table}");
     assert!(run.output.join("sweeps.svg").exists());
 }
+
+#[test]
+fn a_window_over_tags_does_not_see_the_line_before() {
+    let folder = tempfile::tempdir().unwrap();
+    let recipe =
+        recipe("zh", &["network = { tags = 'bmes', loss = 'crf' }", "training.epochs = 3"])
+            .unwrap();
+    let model = Model::load(run_in(folder.path()).train(&recipe, |_| {}).unwrap().model).unwrap();
+    let segmenter = Segmenter::new(model).unwrap().confidence(true);
+    let last_line = |text| {
+        segmenter
+            .segment(text)
+            .iter()
+            .rev()
+            .take(2)
+            .map(|token| token.confidence)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(last_line("学生\n我们去公园"), last_line("我们去公园"));
+}

@@ -44,7 +44,9 @@ pub(crate) fn add_margins(scores: &Scores, split_names: bool, margins: &mut [f32
 
 /// The probability that the decision taken at a gap with this margin is right.
 pub(crate) fn certainty(margin: f32) -> f32 {
-    probability(margin.abs())
+    /// From here on the answer rounds to 1, and most margins lie beyond it.
+    const CERTAIN: f32 = 10.0;
+    if margin.abs() > CERTAIN { 1.0 } else { probability(margin.abs()) }
 }
 
 /// The probability of a boundary at a gap with this margin.

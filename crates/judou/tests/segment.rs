@@ -134,7 +134,7 @@ fn confidence_comes_only_when_asked_for_and_falls_with_doubt() {
             .fold(1.0, f32::min)
     };
     assert!(least("我们的工作") > 0.99);
-    assert!((0.5..0.9).contains(&least("兀自嘟囔着魑魅罔两踽踽然")));
+    assert!(least("兀自嘟囔着魑魅罔两踽踽然") < 0.8);
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Segment {
         /// Copying a fixed length and cutting it back is several times faster than a call to `memcpy`.
         const SHORT: usize = 16;
         let text = batch.text.as_bytes();
-        let (mut end, mut follows_word) = (0, batch.line_so_far.has_text);
+        let (mut end, mut follows_word) = (0, batch.line_so_far.has_word);
         let keep_line_ends = |whitespace: &[u8], output: &mut Vec<u8>| {
             let length = output.len();
             output.extend(whitespace.iter().filter(|byte| matches!(byte, b'\r' | b'\n')));
@@ -95,18 +95,18 @@ impl Segment {
 
     fn render_json(&self, batch: &Batch, output: &mut Vec<u8>) {
         let mut lines = json::Lines::new(batch, "tokens", output);
-        let mut first_position = 0;
+        let (mut position, mut word_start) = (None, 0);
         self.segmenter.for_each(&batch.text, |token| {
             let mut item = lines.item(token.bytes.start, token.chars.start);
-            if item.is_first_of_line {
-                first_position = token.position;
-            }
             let start = item.start;
+            if position.replace(token.position) != Some(token.position) {
+                word_start = start;
+            }
             item.text("text", token.text)
                 .number("start", start)
                 .number("end", start + token.chars.len());
             if self.search {
-                item.number("position", token.position - first_position);
+                item.number("word_start", word_start);
             }
             item.probability("confidence", token.confidence.unwrap_or_default());
         });

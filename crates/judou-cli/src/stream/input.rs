@@ -25,8 +25,8 @@ pub struct Batch {
 #[derive(Clone, Copy, Default)]
 pub struct LineSoFar {
     pub characters: usize,
-    /// Whether there was more than whitespace.
-    pub has_text: bool,
+    /// Whether there was more than whitespace since the last lone CR.
+    pub has_word: bool,
 }
 
 pub struct Input<'a> {
@@ -96,10 +96,12 @@ impl<'a> Input<'a> {
         batch.text.push_str(text);
         (batch.line_so_far, batch.ends_line) = (std::mem::take(&mut self.line_so_far), ends_line);
         if !ends_line {
-            let LineSoFar { characters, has_text } = batch.line_so_far;
+            let LineSoFar { characters, has_word } = batch.line_so_far;
+            let last =
+                text.chars().rfind(|&character| character == '\r' || !character.is_whitespace());
             self.line_so_far = LineSoFar {
                 characters: characters + text.chars().count(),
-                has_text: has_text || !text.trim_start().is_empty(),
+                has_word: last.map_or(has_word, |last| last != '\r'),
             };
         }
         Ok(true)

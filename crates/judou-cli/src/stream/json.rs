@@ -27,17 +27,11 @@ impl<'a> Lines<'a> {
         while byte >= self.end && self.end < self.batch.text.len() {
             self.next_line();
         }
-        let is_first_of_line = !std::mem::replace(&mut self.has_items, true);
-        if !is_first_of_line {
+        if std::mem::replace(&mut self.has_items, true) {
             self.output.push(b',');
         }
         let earlier = if self.start.0 == 0 { self.batch.line_so_far.characters } else { 0 };
-        Item {
-            output: self.output,
-            separator: b'{',
-            is_first_of_line,
-            start: earlier + character - self.start.1,
-        }
+        Item { output: self.output, separator: b'{', start: earlier + character - self.start.1 }
     }
 
     pub fn finish(mut self) {
@@ -83,7 +77,7 @@ impl<'a> Lines<'a> {
 pub struct Item<'a> {
     output: &'a mut Vec<u8>,
     separator: u8,
-    pub is_first_of_line: bool,
+
     /// The item's place in its line, in characters.
     pub start: usize,
 }

@@ -73,6 +73,12 @@ pub(crate) struct Dataset {
 impl Dataset {
     pub(crate) fn load(recipe: &Recipe, folder: &Path) -> Result<Self> {
         let dev = sources::read(&recipe.dev, recipe.job, false, folder)?;
+        // Better now than at the first evaluation.
+        for (corpus, _) in dev.iter().filter(|_| recipe.job != judou::Job::Punctuate) {
+            if let Some(line) = corpus.lines.iter().find(|line| line.words(false).is_none()) {
+                return Err(corpus.fault(line, "a development line must be wholly annotated"));
+            }
+        }
         let dev = dev.into_iter().map(|(corpus, source)| {
             let path = Path::new(&corpus.name);
             let name =

@@ -73,7 +73,7 @@ fn the_window_equals_its_composed_form() {
     for (span, rectifies, precision, tolerance) in [
         (4, true, Precision::F32, 1e-5),
         (1, false, Precision::F32, 1e-5),
-        (2, false, Precision::Bf16, 1e-2),
+        (2, false, Precision::Half, 1e-2),
     ] {
         let (window, shapes) = (
             Window { span, lanes: LANES, rectifies, precision },
@@ -91,7 +91,7 @@ fn the_window_equals_its_composed_form() {
 #[test]
 fn the_scan_equals_its_composed_form_across_edges() {
     for cell in [Cell::Lstm, Cell::Gru, Cell::HardGru] {
-        for (precision, tolerance) in [(Precision::F32, 1e-3), (Precision::Bf16, 2e-2)] {
+        for (precision, tolerance) in [(Precision::F32, 1e-3), (Precision::Half, 2e-2)] {
             let (scan, shapes) = scan(cell, precision, true);
             let expected = differentiate(&cpu(), shapes, |inputs| scan.compose(inputs));
             assert_close(

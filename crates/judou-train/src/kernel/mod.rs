@@ -4,16 +4,20 @@
 
 #[cfg(target_arch = "x86_64")]
 mod bf16;
+#[cfg(target_arch = "x86_64")]
+mod fixed;
+#[cfg(target_arch = "x86_64")]
+mod pairs;
 
 use serde::Deserialize;
 
-/// What the factors of a product are rounded to. Sums are always f32.
+/// What the factors of a product are rounded to. Sums have 32 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Precision {
-    /// Twice as fast with AVX-512 BF16. Without that, it is f32.
+    /// 16 bits, and twice as fast: bf16 with AVX-512 BF16, fixed point with AVX2. Elsewhere, f32.
     #[default]
-    Bf16,
+    Half,
     F32,
 }
 
@@ -69,7 +73,7 @@ impl<'a> View<'a> {
 pub(crate) struct Factor<'a> {
     view: View<'a>,
     #[cfg(target_arch = "x86_64")]
-    packed: Option<bf16::Packed>,
+    packed: Option<pairs::Packed>,
 }
 
 impl<'a> Factor<'a> {
@@ -78,7 +82,7 @@ impl<'a> Factor<'a> {
         Self {
             view,
             #[cfg(target_arch = "x86_64")]
-            packed: (precision == Precision::Bf16).then(|| bf16::Packed::new(view)).flatten(),
+            packed: (precision == Precision::Half).then(|| pairs::Packed::new(view)).flatten(),
         }
     }
 
@@ -139,7 +143,6 @@ mod tests {
             let (rows, depth) = (random.usize(1..30), random.usize(1..40));
             let columns =
                 if random.bool() { 16 * random.usize(1..10) } else { random.usize(1..30) };
-            // Small whole numbers are exact in bf16 too.
             let [left, right] = [rows, columns].map(|size| {
                 (0..size * depth).map(|_| f32::from(random.i8(-9..9))).collect::<Vec<_>>()
             });
@@ -161,10 +164,11 @@ mod tests {
             };
             let expected: Vec<f32> =
                 (0..rows * columns).map(|index| 1.0 + product(index)).collect();
-            for precision in [Precision::F32, Precision::Bf16] {
+            for precision in [Precision::F32, Precision::Half] {
                 let mut sums = vec![1.0; rows * columns];
                 Factor::new(precision, right).add_product(left, &mut sums, columns);
-                assert_eq!(sums, expected, "{precision:?}");
+                let is_close = |(sum, expected): (&f32, &f32)| (sum - expected).abs() < 0.1;
+                assert!(sums.iter().zip(&expected).all(is_close), "{precision:?}");
             }
         }
     }

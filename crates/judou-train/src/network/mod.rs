@@ -76,6 +76,17 @@ impl Network {
         Self { tables, dense, template, shape: recipe.network.clone(), device: device.autodiff() }
     }
 
+    /// The network as it is used: with nothing dropped, each row counts only as much as it did on
+    /// average. At full strength it would be trusted as if it had seen the text before.
+    pub(crate) fn for_inference(&self, recipe: &Recipe) -> Self {
+        let mut network = self.clone();
+        for Table { layout, parameter, .. } in &mut network.tables {
+            let kept = 1.0 - recipe.embedding[&layout.feature].dropout;
+            parameter.values.iter_mut().for_each(|value| *value *= kept);
+        }
+        network
+    }
+
     fn layouts(&self) -> Vec<Layout> {
         self.tables.iter().map(|table| table.layout).collect()
     }

@@ -132,7 +132,7 @@ impl Run {
                 last_saved = Instant::now();
             }
         }
-        let float_score = snapshot.float_score(network.clone())?;
+        let float_score = snapshot.float_score(&network)?;
         Ok((Outcome { model, history: state.history, float_score }, network))
     }
 }

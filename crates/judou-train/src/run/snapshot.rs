@@ -24,13 +24,14 @@ impl Snapshot<'_> {
         let mut writer = ArchiveWriter::default();
         self.dataset.alphabet.write(&mut writer);
         self.dataset.lexicon.iter().for_each(|lexicon| lexicon.write(&mut writer));
-        network.export(&self.sample, &mut writer);
+        network.for_inference(self.recipe).export(&self.sample, &mut writer);
         let (scores, mean) =
             self.scores(&Model::from_bytes(&writer.clone().finish(&self.recipe.card())?)?)?;
         Ok((writer.finish(&Card { scores, ..self.recipe.card() })?, mean))
     }
 
-    pub(crate) fn float_score(&self, network: Network) -> Result<f64> {
+    pub(crate) fn float_score(&self, network: &Network) -> Result<f64> {
+        let network = network.for_inference(self.recipe);
         let Dataset { alphabet, lexicon, .. } = self.dataset;
         Ok(self
             .scores(&Model::from_parts(Parts {

@@ -36,12 +36,15 @@ impl<'a> Stepper<'a> {
     /// Training text that sets the int8 scales.
     pub(crate) fn sample(&mut self) -> Batch {
         const GAPS: usize = 16_384;
-        Batch::sample(
-            self.recipe,
+        let mut undropped = self.recipe.clone();
+        undropped.embedding.values_mut().for_each(|table| table.dropout = 0.0);
+        let batch = Batch::sample(
+            &undropped,
             self.dataset,
             &self.layouts,
-            &self.sampler.draws(0..GAPS / self.recipe.training.run_length),
-        )
+            &self.sampler.draws(0..GAPS / undropped.training.run_length),
+        );
+        Batch { dropout_seed: None, ..batch }
     }
 
     /// Takes the step with this number, from 1. Returns its summed loss and its labelled gaps.

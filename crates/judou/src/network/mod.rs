@@ -18,8 +18,8 @@ use self::sequences::{Sequence, sequences};
 use self::window::Window;
 use crate::kernel::Kernel;
 use crate::model::archive::Archive;
-use crate::text::units::MARGIN;
-use crate::{Card, Family, Result};
+use crate::text::units::{MARGIN, lines};
+use crate::{Card, Family, Job, Result};
 
 /// Anything that scores gaps: the int8 networks here, and the trainer's float ones.
 pub trait Scorer: Send + Sync {
@@ -64,6 +64,8 @@ pub(crate) struct Network {
     embedding: Embedding,
     /// None in the `window` family.
     layers: Vec<Layer>,
+    /// Whether the scores beside an edge are used, as those of tags and of punctuation are.
+    scores_edges: bool,
     window: Window,
 }
 
@@ -91,7 +93,8 @@ impl Network {
         let width = layers.last().map_or(embedding.width(), Layer::width);
         let window =
             Window::read(archive, card.family.reach(), width, card.job.classes(card.tags))?;
-        Ok(Self { embedding, layers, window })
+        let scores_edges = card.tags.is_some() || card.job == Job::Punctuate;
+        Ok(Self { embedding, layers, scores_edges, window })
     }
 
     pub(crate) fn needs_lexicon(&self) -> bool {
@@ -110,6 +113,31 @@ impl Network {
             let vectors = grown(&mut scratch.vectors, units.len() * self.embedding.width());
             self.embedding.embed(evidence, units, &mut scratch.rows, vectors);
             self.window.score(kernel, vectors, gaps, &mut scratch.window, scores);
+        }
+    }
+
+    /// Beside an edge a window would see the next line, so here it is shown a margin instead.
+    fn score_windows_by_line(
+        &self,
+        kernel: Kernel,
+        evidence: Evidence<'_>,
+        scratch: &mut Scratch,
+        scores: &mut Scores,
+    ) {
+        let width = self.embedding.width();
+        for line in lines(evidence.symbols) {
+            for (gaps, units) in self.window.blocks(line.start..line.end + 1) {
+                let vectors = grown(&mut scratch.vectors, units.len() * width);
+                self.embedding.embed(evidence, units.clone(), &mut scratch.rows, vectors);
+                for (vector, _) in vectors
+                    .chunks_exact_mut(width)
+                    .zip(units)
+                    .filter(|(_, unit)| !(line.start..=line.end).contains(unit))
+                {
+                    self.embedding.embed(evidence, 1..2, &mut scratch.rows, vector);
+                }
+                self.window.score(kernel, vectors, gaps, &mut scratch.window, scores);
+            }
         }
     }
 
@@ -155,6 +183,9 @@ impl Scorer for Network {
         /// Sequences in lockstep: enough to share each load of a weight, few enough to stay in cache.
         const GROUP: usize = 12;
         SCRATCH.with_borrow_mut(|scratch| {
+            if self.layers.is_empty() && self.scores_edges {
+                return self.score_windows_by_line(kernel, evidence, scratch, scores);
+            }
             if self.layers.is_empty() {
                 return kernel.vectorize(
                     #[inline(always)]

@@ -83,13 +83,9 @@ impl Scratch {
             if kinds[word.start] == Kind::Space {
                 continue;
             }
-            // Both ends must be boundaries and no gap between, so the least sure of them decides.
-            let least_margin = || {
-                self.margins[word.start..=word.end]
-                    .iter()
-                    .fold(f32::INFINITY, |least, margin| least.min(margin.abs()))
-            };
-            let confidence = confidence.then(|| certainty(least_margin()));
+            // Both ends must be boundaries, and no gap between them.
+            let gaps = || self.margins[word.start..=word.end].iter().copied();
+            let confidence = confidence.then(|| gaps().map(certainty).product());
             let token = |span: &Range<usize>| {
                 let (start, end) = (offsets[span.start], offsets[span.end]);
                 Token {

@@ -26,6 +26,7 @@ pub(super) struct Bare {
 impl Bare {
     pub(super) fn read(&mut self, text: &str, full: &Units, shows_spaces: bool) {
         Literals { text, units: full }.mark_joined(&mut self.joined);
+        self.free_dates(text, full);
         self.units.clear();
         self.spaces.clear();
         self.shown.clear();
@@ -65,6 +66,26 @@ impl Bare {
             after_last = Some(unit + 1);
         }
         (0..MARGIN).for_each(|_| self.push_edge(full, after_last.unwrap_or(MARGIN)));
+    }
+
+    /// The standard puts a space after each point of a date (2020. 2. 4.), so the network judges those.
+    fn free_dates(&mut self, text: &str, units: &Units) {
+        let digits_from = |unit: usize| {
+            units.kinds[unit..].iter().take(5).take_while(|&&kind| kind == Kind::Digit).count()
+        };
+        let is_point = |unit: usize| units.first_character(text, unit) == '.';
+        for year in units.inner().filter(|&unit| {
+            units.kinds[unit] == Kind::Digit && units.kinds[unit - 1] != Kind::Digit
+        }) {
+            let month = year + 5;
+            if digits_from(year) == 4 && is_point(month - 1) && matches!(digits_from(month), 1 | 2)
+            {
+                let day = month + digits_from(month) + 1;
+                if is_point(day - 1) && !self.joined[year] {
+                    (self.joined[month], self.joined[day]) = (false, false);
+                }
+            }
+        }
     }
 
     fn push(&mut self, full: &Units, unit: usize, spaces: usize, margin: f32, is_fixed: bool) {

@@ -89,7 +89,7 @@ impl Alphabet {
         };
         let mut symbols: Vec<Symbol> = (0..=u32::from(LAST)).map(symbol).collect();
         let used = symbols.iter().rposition(|&symbol| symbol != UNKNOWN);
-        symbols.truncate(used.map_or(0, |last| last + 1));
+        symbols.truncate(used.unwrap_or(0) + 1);
         let bases: Vec<Symbol> = [EDGE, UNKNOWN]
             .into_iter()
             .chain(known[..numbers.len()].iter().copied().map(base))

@@ -1,0 +1,36 @@
+"""What the Python benchmarks share: reading corpora, and running and timing judou."""
+
+import json
+import lzma
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+
+def read_lines(path: Path) -> list[str]:
+    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
+        return [line.rstrip("\r\n") for line in file]
+
+
+def run(command: Sequence[str | Path], lines: Sequence[str] = ()) -> list[str]:
+    """Feeds lines to a command, and returns those that it prints."""
+    text = "".join(f"{line}\n" for line in lines).encode()
+    done = subprocess.run(command, input=text, stdout=subprocess.PIPE, check=True)
+    return done.stdout.decode().split("\n")[:-1]
+
+
+def figures(command: Sequence[str | Path], lines: Sequence[str] = ()) -> dict[str, float]:
+    """What a `judou eval` command reports."""
+    return dict(json.loads(run([*command, "--json"], lines)[0]))
+
+
+def race(contenders: dict[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
+    """The least time of each contender. They take turns, so that a slow spell hits them all."""
+    least = dict.fromkeys(contenders, float("inf"))
+    for _ in range(rounds):
+        for name, contender in contenders.items():
+            start = time.perf_counter()
+            contender()
+            least[name] = min(least[name], time.perf_counter() - start)
+    return least
