@@ -4,7 +4,8 @@ import json
 import lzma
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 
@@ -13,16 +14,31 @@ def read_lines(path: Path) -> list[str]:
         return [line.rstrip("\r\n") for line in file]
 
 
+def bare(lines: Iterable[str]) -> list[str]:
+    return ["".join(line.split()) for line in lines]
+
+
 def run(command: Sequence[str | Path], lines: Sequence[str] = ()) -> list[str]:
     """Feeds lines to a command, and returns those that it prints."""
     text = "".join(f"{line}\n" for line in lines).encode()
-    done = subprocess.run(command, input=text, stdout=subprocess.PIPE, check=True)
+    done = subprocess.run(command, input=text, capture_output=True, check=False)
+    if done.returncode != 0:
+        raise SystemExit(done.stderr.decode())
     return done.stdout.decode().split("\n")[:-1]
 
 
-def figures(command: Sequence[str | Path], lines: Sequence[str] = ()) -> dict[str, float]:
-    """What a `judou eval` command reports."""
-    return dict(json.loads(run([*command, "--json"], lines)[0]))
+@dataclass
+class Judou:
+    binary: str
+
+    def run(self, arguments: Sequence[str | Path], lines: Sequence[str] = ()) -> list[str]:
+        return run([self.binary, *arguments], lines)
+
+    def figures(
+        self, arguments: Sequence[str | Path], lines: Sequence[str] = ()
+    ) -> dict[str, float]:
+        """What a `judou eval` command reports."""
+        return dict(json.loads(self.run([*arguments, "--json"], lines)[0]))
 
 
 def race(contenders: dict[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:

@@ -17,7 +17,7 @@ from typing import Any
 
 import onnxruntime
 import torch
-from common import figures, race, read_lines, run
+from common import Judou, race, read_lines
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 FIGURES = [
@@ -70,21 +70,21 @@ def peers(network: Network, folder: Path) -> dict[str, Callable[[], object]]:
 def main() -> None:
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    paths, judou = sorted(Path(sys.argv[1], "lzh/test").glob("*.txt.xz")), sys.argv[2]
+    paths, judou = sorted(Path(sys.argv[1], "lzh/test").glob("*.txt.xz")), Judou(sys.argv[2])
     print(
         "| set |", " | ".join(f"`{name}`" for name in FIGURES), "|\n|---|" + "--:|" * len(FIGURES)
     )
     for path in paths:
-        found = figures([judou, "eval", path, "--job", "punctuate"])
+        found = judou.figures(["eval", path, "--job", "punctuate"])
         print(
             f"| {path.name.split('.')[0]} |", " | ".join(str(found[name]) for name in FIGURES), "|"
         )
 
     lines = ["".join(filter(str.isalpha, line)) for line in read_lines(paths[0])]
-    recipe = tomllib.loads("\n".join(run([judou, "info", "lzh", "--recipe"])))
+    recipe = tomllib.loads("\n".join(judou.run(["info", "lzh", "--recipe"])))
     torch.set_num_threads(1)
     with tempfile.TemporaryDirectory() as folder, torch.no_grad():
-        ours = {"judou": lambda: run([judou, "punctuate", "--threads", "1"], lines)}
+        ours = {"judou": lambda: judou.run(["punctuate", "--threads", "1"], lines)}
         times = race({**ours, **peers(Network(recipe).eval(), Path(folder))})
     print("\n| one core | characters a second |\n|---|--:|")
     for name, seconds in times.items():

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from statistics import mean
 
-from common import figures, race, read_lines, run
+from common import Judou, race, read_lines, run
 
 KIWI = """
 import sys, kiwipiepy
@@ -31,12 +31,12 @@ def flipped(line: str, gaps: set[int]) -> str:
     return "".join(" " * (place in spaces) + character for place, character in enumerate(text))
 
 
-def score_set(judou: Path, space: list[str], path: Path) -> list[float]:
+def score_set(judou: Judou, space: list[str], path: Path) -> list[float]:
     gold, rng = read_lines(path), random.Random(0)
     lengths = [len(gaps_of(line)[0]) for line in gold]
 
     def f1(options: list[str], lines: list[str]) -> float:
-        return figures([judou, "eval", path, "-"], run([*space, *options], lines))["f1"]
+        return judou.figures(["eval", path, "-"], run([*space, *options], lines))["f1"]
 
     slips = [rng.randrange(1, length) for length in lengths]
     mended = run(space, [flipped(line, {slip}) for line, slip in zip(gold, slips)])
@@ -67,12 +67,12 @@ def print_speed(space: list[str], lines: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("judou", type=Path)
+    parser.add_argument("judou", type=Judou)
     parser.add_argument("--split", default="test")
     parser.add_argument("--model", default="ko")
     parser.add_argument("--no-speed", action="store_true")
     options = parser.parse_args()
-    space = [str(options.judou), "space", "--model", options.model]
+    space = [options.judou.binary, "space", "--model", options.model]
     paths = sorted((options.corpora / "ko" / options.split).glob("*.txt.xz"))
 
     rows = {path.name.split(".")[0]: score_set(options.judou, space, path) for path in paths}

@@ -50,7 +50,7 @@ def torch_speed(cells: int, precision: str) -> float:
     def take_steps(count: int) -> float:
         start = time.perf_counter()
         for _ in range(count):
-            with torch.autocast("cpu", torch.bfloat16, enabled=precision == "bf16"):
+            with torch.autocast("cpu", torch.bfloat16, enabled=precision == "half"):
                 states = lstm(embedding(text))[0]
                 scores = head(torch.cat([states[:-1], states[1:]], 2))
             optimiser.zero_grad()
@@ -67,7 +67,7 @@ def main() -> None:
         sys.exit(__doc__)
     print("| gaps a second | judou | PyTorch | ratio |\n|---|--:|--:|--:|")
     for cells in (128, 256):
-        for precision in ("f32", "bf16"):
+        for precision in ("f32", "half"):
             ours = judou_speed(sys.argv[1], sys.argv[2], cells, precision)
             theirs = torch_speed(cells, precision)
             print(

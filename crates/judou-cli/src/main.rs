@@ -1,6 +1,7 @@
 //! The `judou` command. It parses, calls the libraries and prints.
 
 mod commands;
+mod output;
 mod stream;
 
 use std::io::{self, Write};
@@ -9,7 +10,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 #[cfg(feature = "train")]
-use crate::commands::{eval, train, vectors};
+use crate::commands::{adapt, discover, distance, eval, train, vectors};
 use crate::commands::{info, punctuate, segment, space};
 
 /// Finds the boundaries that East Asian text leaves out.
@@ -22,18 +23,31 @@ enum Command {
     Space(space::Options),
     /// Add punctuation to Classical Chinese
     Punctuate(punctuate::Options),
+    /// List the words of a raw text that the model does not know or cuts apart
+    #[cfg(feature = "train")]
+    Discover(discover::Options),
+    /// Fit a model to a domain, from terms, labelled text or raw text
+    #[cfg(feature = "train")]
+    Adapt(adapt::Options),
+    /// Have a small model learn from another model's labels
+    #[cfg(feature = "train")]
+    Distill(adapt::Distill),
     /// Train a model from a recipe
     #[cfg(feature = "train")]
     Train(train::Options),
     /// Train the models of a study, and print its table
     #[cfg(feature = "train")]
     Compare(train::Compare),
-    /// Learn character vectors
+    /// Learn vectors of characters or words, or look up a word's neighbours
     #[cfg(feature = "train")]
-    Vectors(vectors::Options),
+    #[command(subcommand)]
+    Vectors(vectors::Command),
     /// Score a model, or another tool's output, against a gold corpus
     #[cfg(feature = "train")]
     Eval(eval::Options),
+    /// Measure how far one text lies from another
+    #[cfg(feature = "train")]
+    Distance(distance::Options),
     /// Print a model's card
     Info(info::Options),
     /// Print a shell's completion script
@@ -46,6 +60,14 @@ impl Command {
             Self::Segment(options) => options.run(),
             Self::Space(options) => options.run(),
             Self::Punctuate(options) => options.run(),
+            #[cfg(feature = "train")]
+            Self::Discover(options) => options.run(),
+            #[cfg(feature = "train")]
+            Self::Adapt(options) => options.run(),
+            #[cfg(feature = "train")]
+            Self::Distill(options) => options.run(),
+            #[cfg(feature = "train")]
+            Self::Distance(options) => options.run(),
             #[cfg(feature = "train")]
             Self::Train(options) => options.run(),
             #[cfg(feature = "train")]

@@ -10,6 +10,10 @@ use crate::{Error, Result};
 
 /// Opens a text file, plain or compressed with gzip, bzip2, xz or zstd. `-` is standard input.
 pub fn open_text(path: &Path, encoding: Encoding) -> Result<TextReader<'static>> {
+    Ok(TextReader::new(path.display(), open_bytes(path)?, encoding))
+}
+
+pub(crate) fn open_bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
     const SIGNATURE_BYTES: u64 = 6;
     let name = path.display();
     let mut source: Box<dyn Read + Send> = match path.to_str() {
@@ -24,7 +28,7 @@ pub fn open_text(path: &Path, encoding: Encoding) -> Result<TextReader<'static>>
         .map_err(judou::Error::io(&name))?;
     let whole = std::io::Cursor::new(start.clone()).chain(source);
     // Each decoder must go on past its first stream, or joined files would silently lose their tail.
-    source = match start[..] {
+    Ok(match start[..] {
         [0x1F, 0x8B, ..] => Box::new(flate2::read::MultiGzDecoder::new(whole)),
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
         [0xFD, b'7', b'z', b'X', b'Z', 0] => {
@@ -34,8 +38,22 @@ pub fn open_text(path: &Path, encoding: Encoding) -> Result<TextReader<'static>>
             Box::new(zstd::Decoder::new(whole).map_err(judou::Error::io(&name))?)
         }
         _ => Box::new(whole),
-    };
-    Ok(TextReader::new(name, source, encoding))
+    })
+}
+
+/// Whether one of the extensions in a file's name is this one, as `bin` is in `words.bin.gz`.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .split('.')
+        .skip(1)
+        .any(|part| part == extension)
+}
+
+/// Several files, as a message names them.
+pub(crate) fn names(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// A small UTF-8 file, with a line feed after each line.

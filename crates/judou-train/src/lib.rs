@@ -1,7 +1,9 @@
-//! Trains, evaluates and exports judou's models.
+//! Trains, adapts, evaluates and exports judou's models.
 
+pub mod adapt;
 pub mod corpus;
 mod data;
+pub mod discover;
 mod error;
 pub mod eval;
 mod files;
@@ -13,10 +15,15 @@ mod pretrain;
 mod recipe;
 mod run;
 mod study;
+mod tokens;
+mod vectors;
 
 pub use crate::error::{Error, Result};
 pub use crate::files::{open_text, read_words};
-pub use crate::pretrain::vectors::{Method, Vectors};
+pub use crate::network::stored::load_model;
 pub use crate::recipe::Recipe;
 pub use crate::run::{Device, Event, Outcome, Point, Run};
 pub use crate::study::Study;
+pub use crate::vectors::glove::{Form, Glove};
+pub use crate::vectors::merge::Merger;
+pub use crate::vectors::{Method, Vectors};

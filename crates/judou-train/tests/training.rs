@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use judou::{Model, Segmenter};
-use judou_train::{Device, Error, Event, Outcome, Recipe, Result, Run, Study};
+use judou_train::{Device, Error, Event, Outcome, Recipe, Result, Run, Study, load_model};
 
 fn samples() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../recipes/sample")
@@ -80,6 +80,78 @@ fn every_network_loss_and_start_learns() {
         ),
     ];
     variants.into_iter().for_each(|(name, overrides)| assert_learns(name, overrides, Device::Cpu));
+}
+
+const RESEARCH: &str =
+    "network = { family = 'research', layers = 1, cells = 16, hidden = 0, tags = 'bmes' }";
+
+#[test]
+fn every_research_network_learns() {
+    for design in [
+        "network = { windowed = true, dictionary = 'side_by_side', loss = 'crf' }",
+        "network = { windowed = true, dictionary = 'hyper', loss = 'crf' }",
+        "network.decoder = 'attention_and_own_state'",
+    ] {
+        assert_learns(
+            "zh",
+            &[RESEARCH, design, "training = { epochs = 40, learning_rate = 0.02 }"],
+            Device::Cpu,
+        );
+    }
+}
+
+#[test]
+fn a_research_model_gives_legal_words_that_do_not_depend_on_other_lines() {
+    for design in
+        ["network.decoder = 'attention'", "network = { windowed = true, dictionary = 'hyper' }"]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let recipe =
+            recipe("zh", &[RESEARCH, design, "training = { epochs = 2, evaluations = 1 }"])
+                .unwrap();
+        let path = run_in(folder.path()).train(&recipe, |_| {}).unwrap().model;
+        assert!(matches!(Model::load(&path), Err(judou::Error::ResearchModel { .. })));
+        let segmenter = Segmenter::new(load_model(&path).unwrap()).unwrap();
+        let words = |text: &str| {
+            segmenter.segment(text).iter().map(|token| token.text.to_owned()).collect::<Vec<_>>()
+        };
+        let (mut random, characters) =
+            (fastrand::Rng::with_seed(4), ['我', '们', '公', '园', '𠮷', 'a', '1', '。']);
+        let line = |length| (0..length).map(|_| random.choice(characters).unwrap()).collect();
+        let lines: Vec<String> = [1, 2, 3, 9, 40, 500].map(line).into();
+        let together = words(&lines.join("\n"));
+        assert_eq!(together.concat(), lines.concat());
+        assert_eq!(together, lines.iter().flat_map(|line| words(line)).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_run_from_a_model_starts_where_that_model_is() {
+    let variants: [(&str, &[&str]); 4] = [
+        ("zh", &[]),
+        ("ko", &["network = { tags = 'bmes', loss = 'crf' }"]),
+        ("lzh", &[]),
+        ("zh", &[RESEARCH]),
+    ];
+    for (name, overrides) in variants {
+        let [first, second] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let dev = format!("dev = [{{ files = '{name}.train.txt' }}]\ntraining.evaluations = 1");
+        let train = |folder: &Path, more: &[&str]| {
+            run_in(folder).train(&recipe(name, &[overrides, &[&dev], more].concat())?, |_| {})
+        };
+        let start = train(first.path(), &[]).unwrap();
+        let from = format!("from = '{}'", start.model.display());
+        let same =
+            train(second.path(), &[&from, "training = { epochs = 0, divergence = 0.2, l2 = 0.1 }"])
+                .unwrap();
+        assert!(
+            last_score(&start) > 90.0 && (last_score(&start) - last_score(&same)).abs() < 1.0,
+            "{start:?} {same:?}"
+        );
+        let other =
+            train(&second.path().join("other"), &[&from, "network.hidden = 48"]).unwrap_err();
+        assert!(other.to_string().ends_with("its network is not that of the recipe"), "{other}");
+    }
 }
 
 #[cfg(feature = "gpu")]

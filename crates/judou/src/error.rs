@@ -39,6 +39,9 @@ pub enum Error {
     /// Neither an embedded model nor a file has this name.
     #[error("{name}: no such file, and no embedded model of that name (embedded: {embedded})")]
     UnknownModel { name: String, embedded: String },
+    /// The model is a float network that only the trainer runs.
+    #[error("{name}: a research model, which needs the crate judou-train")]
+    ResearchModel { name: String },
     /// The model was trained for another job.
     #[error("this is a model for `{found}`, not for `{wanted}`")]
     WrongJob { wanted: Job, found: Job },

@@ -45,9 +45,11 @@ pub use crate::text::reader::{Encoding, TextReader};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::gaps::GapClass;
+    pub use crate::kernel::{LIGHT, burden};
     pub use crate::marks::{Gap, Group, MARKS, given_row, is_break};
     pub use crate::model::Parts;
     pub use crate::model::archive::{Archive, ArchiveWriter, FORMAT_VERSION};
+    pub use crate::model::terms::{read as read_terms, write as write_terms};
     pub use crate::network::cell::{HARD_SLOPE, SLOTS, tanh};
     pub use crate::network::embedding::WIDTH_STEP;
     pub use crate::network::features::{Evidence, Feature, Reader};

@@ -107,7 +107,12 @@ fn a_later_format_an_unknown_name_and_another_job_are_named() {
         Model::from_bytes(&sealed(bytes)).unwrap_err().to_string(),
         "model: format version 9 needs a newer judou"
     );
-    assert!(Model::load("zh-tw").unwrap_err().to_string().ends_with("(embedded: zh, ko, lzh)"));
+    assert!(
+        Model::load("zh-tw")
+            .unwrap_err()
+            .to_string()
+            .ends_with("(embedded: zh, zh-accurate, ko, lzh)")
+    );
     assert_eq!(
         Spacer::new(Model::load("zh").unwrap()).unwrap_err().to_string(),
         "this is a model for `segment`, not for `space`"

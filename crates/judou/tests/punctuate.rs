@@ -68,3 +68,22 @@ fn a_line_of_many_pieces_is_punctuated_to_its_end() {
     let marked = LZH.clone().breaks_only(true).punctuate(&"學而不思則罔思而不學則殆".repeat(times));
     assert_eq!(marked, "學而不思則罔。思而不學則殆。".repeat(times));
 }
+
+#[test]
+fn no_mark_parts_a_user_word_unless_the_network_is_sure() {
+    let (punctuator, text) = (
+        Punctuator::new(Model::load("lzh").unwrap()).unwrap(),
+        "是歲遣使者至于大宛康居月氏大夏皆通焉",
+    );
+    let punctuator = punctuator.threshold(0.02);
+    let doubtful = punctuator
+        .additions(text)
+        .into_iter()
+        .find(|added| added.mark_confidence < 0.5 && added.character < 18)
+        .unwrap();
+    let word: String = text.chars().skip(doubtful.character - 1).take(2).collect();
+    assert!(!punctuator.punctuate(text).contains(&word));
+    let with = |word: &str| punctuator.clone().user_words([judou::Entry::word(word)]).unwrap();
+    assert!(with(&word).punctuate(text).contains(&word));
+    assert!(with("罔思").punctuate("學而不思則罔思而不學則殆").contains("罔，思"));
+}

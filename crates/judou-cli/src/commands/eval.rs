@@ -1,7 +1,6 @@
 //! `judou eval`.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -10,7 +9,7 @@ use judou_train::corpus::{Corpus, Format, Reading};
 use judou_train::eval::{marks, words};
 
 use super::punctuate::Threshold;
-use super::{DictionaryOptions, suggest_corpus_encoding};
+use super::{DictionaryOptions, load_model, print, suggest_corpus_encoding};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -41,10 +40,13 @@ pub struct Options {
     /// The words of the training text, one a line, for OOV and IV recall
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
+    /// Take a word of three characters as right whole or split, if its longer part is in this list
+    #[arg(long, value_name = "FILE")]
+    lenient: Option<PathBuf>,
     /// The gold's format: plain, tagged, bmes, conllu or jsonl [default: by its extension, or plain]
     #[arg(long, value_name = "NAME")]
     format: Option<Format>,
-    /// The encoding of the gold and the word list, if they have no byte order mark
+    /// The encoding of the gold and the word lists, if they have no byte order mark
     #[arg(long, value_name = "NAME", default_value = "utf-8")]
     encoding: Encoding,
     /// The same for the other tool's output
@@ -60,7 +62,7 @@ pub struct Options {
 
 impl Options {
     pub fn run(self) -> Result<()> {
-        let model = self.model.as_ref().map(Model::load).transpose()?;
+        let model = self.model.as_deref().map(load_model).transpose()?;
         let job = self.job.or(model.as_ref().map(|model| model.card().job)).unwrap_or(Job::Segment);
         let applies = |is_given: bool, option: &str, jobs: &[Job]| {
             ensure!(!is_given || jobs.contains(&job), "{option} does not apply to `{job}`");
@@ -69,8 +71,8 @@ impl Options {
         let entries = self.dictionary.load()?;
         applies(self.force || self.split_names, "--force or --split-names", &[Job::Segment])?;
         applies(
-            !entries.is_empty() || self.words.is_some(),
-            "--dict or --words",
+            self.words.is_some() || self.lenient.is_some(),
+            "--words or --lenient",
             &[Job::Segment, Job::Space],
         )?;
         applies(
@@ -104,33 +106,33 @@ impl Options {
                 words::space_all(&Spacer::new(model()?)?.user_words(entries)?, &gold)
             }
             (None, Job::Punctuate) => {
-                let scores =
-                    marks::score_model(&gold, &self.threshold.apply(Punctuator::new(model()?)?))?;
+                let scores = marks::score_model(
+                    &gold,
+                    &self.threshold.apply(Punctuator::new(model()?)?.user_words(entries)?),
+                )?;
                 if let Some((path, calibration)) =
                     self.plot.as_ref().zip(scores.calibration.as_ref())
                 {
                     calibration.plot(path, "Reliability")?;
                 }
-                return self.print(&scores);
+                return print(&scores, self.json);
             }
         };
         if job == Job::Punctuate {
-            return self.print(&marks::score(&gold, &found)?);
+            return print(&marks::score(&gold, &found)?, self.json);
         }
-        let known = self
-            .words
-            .as_ref()
-            .map(|path| judou_train::read_words(path, self.encoding))
-            .transpose();
-        let known = known.map_err(suggest_corpus_encoding("--encoding"))?.map(HashSet::from_iter);
-        let mut scores = words::score(&gold, true, &found, known.as_ref())?;
+        let read = |path: &PathBuf| {
+            let words = judou_train::read_words(path, self.encoding);
+            words.map(HashSet::from_iter).map_err(suggest_corpus_encoding("--encoding"))
+        };
+        let (known, lenient) = (
+            self.words.as_ref().map(read).transpose()?,
+            self.lenient.as_ref().map(read).transpose()?,
+        );
+        let scoring =
+            words::Scoring { split_names: true, known: known.as_ref(), lenient: lenient.as_ref() };
+        let mut scores = words::score(&gold, &found, scoring)?;
         scores.errors.truncate(self.errors);
-        self.print(&scores)
-    }
-
-    fn print(&self, scores: &(impl serde::Serialize + ToString)) -> Result<()> {
-        let text =
-            if self.json { serde_json::to_string(scores)? + "\n" } else { scores.to_string() };
-        Ok(io::stdout().write_all(text.as_bytes())?)
+        print(&scores, self.json)
     }
 }

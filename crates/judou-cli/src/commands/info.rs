@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use judou::{Kernel, Model};
 
+use super::load_model;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// An embedded model or a model file; without one, lists what this build has
@@ -21,7 +23,7 @@ pub struct Options {
 
 impl Options {
     pub fn run(self) -> Result<()> {
-        let text = match self.model.map(Model::load).transpose()? {
+        let text = match self.model.as_deref().map(load_model).transpose()? {
             Some(model) if self.json => serde_json::to_string(model.card())? + "\n",
             Some(model) if self.recipe => model.card().recipe.clone(),
             Some(model) => model.card().to_string(),

@@ -1,8 +1,16 @@
 //! One module for each command, and the options that several share.
 
 #[cfg(feature = "train")]
+pub mod adapt;
+#[cfg(feature = "train")]
+pub mod discover;
+#[cfg(feature = "train")]
+pub mod distance;
+#[cfg(feature = "train")]
 pub mod eval;
 pub mod info;
+#[cfg(feature = "train")]
+mod merge;
 pub mod punctuate;
 pub mod segment;
 pub mod space;
@@ -11,10 +19,10 @@ pub mod train;
 #[cfg(feature = "train")]
 pub mod vectors;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use judou::{Encoding, Entry, TextReader};
+use judou::{Encoding, Entry, Model, TextReader};
 
 /// The options that name user dictionaries.
 #[derive(clap::Args)]
@@ -36,6 +44,21 @@ impl DictionaryOptions {
         }
         Ok(entries)
     }
+}
+
+/// An embedded model or a model file. Research models need the trainer.
+pub fn load_model(name_or_path: &Path) -> Result<Model> {
+    #[cfg(feature = "train")]
+    return Ok(judou_train::load_model(name_or_path)?);
+    #[cfg(not(feature = "train"))]
+    Ok(Model::load(name_or_path)?)
+}
+
+/// Prints figures as JSON, or as people read them.
+#[cfg(feature = "train")]
+fn print(figures: &(impl serde::Serialize + ToString), json: bool) -> Result<()> {
+    let text = if json { serde_json::to_string(figures)? + "\n" } else { figures.to_string() };
+    crate::stream::write(&mut std::io::stdout(), text.as_bytes())
 }
 
 /// Adds to an error about an encoding where the right one can be given.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use judou::{Addition, Book, Layout, Punctuator, Quotes};
 
-use super::suggest_encoding;
+use super::{DictionaryOptions, suggest_encoding};
 use crate::stream::{self, Batch, Job, Source, json};
 
 #[derive(clap::Args)]
@@ -14,6 +14,8 @@ pub struct Options {
     /// An embedded model or a model file
     #[arg(long, value_name = "NAME|FILE", default_value = "lzh")]
     model: PathBuf,
+    #[command(flatten)]
+    dictionary: DictionaryOptions,
     /// Put 。 at every break, and no other mark
     #[arg(long)]
     breaks_only: bool,
@@ -50,7 +52,7 @@ pub struct Threshold {
     threshold: Option<f32>,
 }
 
-fn probability(text: &str) -> Result<f32, &'static str> {
+pub fn probability(text: &str) -> Result<f32, &'static str> {
     text.parse()
         .ok()
         .filter(|value| (0.0..=1.0).contains(value))
@@ -72,6 +74,7 @@ impl Options {
     pub fn run(self) -> Result<()> {
         let quotes = if self.corner_quotes { Quotes::Corner } else { Quotes::Curly };
         let punctuator = Punctuator::new(self.stream.load_model(&self.model)?)?
+            .user_words(self.dictionary.load()?)?
             .breaks_only(self.breaks_only)
             .quotes(quotes);
         let job =

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use judou::{Segmenter, Token};
+use judou::Segmenter;
 
 use super::DictionaryOptions;
+use crate::stream::words::Words;
 use crate::stream::{self, Batch, Job, json};
 
 #[derive(clap::Args)]
@@ -24,6 +25,9 @@ pub struct Options {
     /// Follow each word with the shorter words inside it
     #[arg(long)]
     search: bool,
+    #[cfg(feature = "train")]
+    #[command(flatten)]
+    merge: super::merge::Options,
     #[command(flatten)]
     stream: stream::Options,
 }
@@ -36,6 +40,10 @@ impl Options {
             .split_names(self.split_names)
             .search(self.search)
             .confidence(self.stream.json);
+        #[cfg(feature = "train")]
+        if let Some(job) = self.merge.job(&segmenter)? {
+            return self.stream.run(&job);
+        }
         self.stream.run(&Segment { segmenter, json: self.stream.json, search: self.search })
     }
 }
@@ -60,37 +68,13 @@ impl Job for Segment {
 
 impl Segment {
     fn render_words(&self, batch: &Batch, output: &mut Vec<u8>) {
-        /// Copying a fixed length and cutting it back is several times faster than a call to `memcpy`.
-        const SHORT: usize = 16;
-        let text = batch.text.as_bytes();
-        let (mut end, mut follows_word) = (0, batch.line_so_far.has_word);
-        let keep_line_ends = |whitespace: &[u8], output: &mut Vec<u8>| {
-            let length = output.len();
-            output.extend(whitespace.iter().filter(|byte| matches!(byte, b'\r' | b'\n')));
-            output.len() > length
-        };
+        let mut words = Words::new(batch, output);
         self.segmenter.for_each(
             &batch.text,
             #[inline(always)]
-            |Token { bytes, .. }| {
-                if bytes.start > end && keep_line_ends(&text[end..bytes.start], output) {
-                    follows_word = false;
-                }
-                if follows_word {
-                    output.push(b' ');
-                }
-                match text[bytes.start..].first_chunk::<SHORT>() {
-                    Some(chunk) if bytes.len() <= SHORT => {
-                        let length = output.len() + bytes.len();
-                        output.extend_from_slice(chunk);
-                        output.truncate(length);
-                    }
-                    _ => output.extend_from_slice(&text[bytes.clone()]),
-                }
-                (end, follows_word) = (end.max(bytes.end), true);
-            },
+            |token| words.push(token.bytes),
         );
-        keep_line_ends(&text[end..], output);
+        words.finish();
     }
 
     fn render_json(&self, batch: &Batch, output: &mut Vec<u8>) {

@@ -78,10 +78,7 @@ impl RunOptions {
             restart: self.restart,
             device: self.device,
         };
-        let bar = ProgressBar::no_length()
-            .with_style(ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?);
-        let outcome = work(&run, &mut reporter(&bar));
-        bar.finish_and_clear();
+        let outcome = with_bar(|report| work(&run, report))?;
         outcome.map_err(|error| match error {
             Error::OtherRun { .. } => {
                 anyhow!("{error}; choose another --output, or overwrite it with --restart")
@@ -89,6 +86,15 @@ impl RunOptions {
             other => suggest_corpus_encoding("`encoding` in the recipe")(other),
         })
     }
+}
+
+/// Lends `work` something to report its training to.
+pub fn with_bar<T>(work: impl FnOnce(&mut dyn FnMut(Event<'_>)) -> T) -> Result<T> {
+    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?;
+    let bar = ProgressBar::no_length().with_style(style);
+    let outcome = work(&mut reporter(&bar));
+    bar.finish_and_clear();
+    Ok(outcome)
 }
 
 /// Moves the bar, which only a terminal shows, and logs each evaluation to standard error.
@@ -108,9 +114,9 @@ fn reporter(bar: &ProgressBar) -> impl FnMut(Event<'_>) {
         Event::Stepped => bar.inc(1),
         Event::Evaluated { point, is_best } => {
             let speed = ((point.step - first_step) * gaps) as f64 / bar.elapsed().as_secs_f64();
-            let saved = if is_best { "  saved" } else { "" };
+            let best = if is_best { "  best" } else { "" };
             log(format!(
-                "epoch {:6.2}  loss {:.4}  dev F1 {:.2}  {speed:.0} gaps/s{saved}",
+                "epoch {:6.2}  loss {:.4}  dev {:.2}  {speed:.0} gaps/s{best}",
                 point.epoch, point.loss, point.score
             ));
         }

@@ -3,18 +3,20 @@
 mod input;
 pub mod json;
 mod ordered;
+pub mod words;
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use judou::{Encoding, Kernel, Model};
 
 use self::input::Input;
 pub use self::input::{Batch, Source};
+use crate::commands::load_model;
+use crate::output;
 
 /// What the stream needs of a job.
 pub trait Job: Sync {
@@ -64,7 +66,7 @@ fn kernel_named(name: &str) -> Result<Kernel, &'static str> {
 
 impl Options {
     pub fn load_model(&self, name_or_path: &Path) -> Result<Model> {
-        Ok(Model::load(name_or_path)?.with_kernel(self.kernel.unwrap_or_else(Kernel::best)))
+        Ok(load_model(name_or_path)?.with_kernel(self.kernel.unwrap_or_else(Kernel::best)))
     }
 
     pub fn threads(&self) -> usize {
@@ -127,18 +129,7 @@ impl Options {
         &self,
         work: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
     ) -> Result<()> {
-        let Some(path) = self.output.as_ref().filter(|path| path.as_os_str() != "-") else {
-            return work(&mut io::stdout());
-        };
-        let name = || path.display().to_string();
-        // A device or a pipe must be written to, not replaced; a link must keep pointing at its file.
-        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return work(&mut File::create(path).with_context(name)?);
-        }
-        let mut file = AtomicWriteFile::open(fs::canonicalize(path).as_ref().unwrap_or(path))
-            .with_context(name)?;
-        work(&mut file)?;
-        file.commit().with_context(name)
+        output::lend(self.output.as_deref(), work)
     }
 
     /// A bar for long files, unless it would mix with the output on the terminal.

@@ -27,7 +27,7 @@ pub(crate) fn parse(source: &str) -> Line {
     for (label, depth) in labels.iter_mut().zip(depths).filter(|_| is_balanced) {
         *label = label.with_only(Group::Depth, depth.into());
     }
-    Line { text, labels, marks, number: 0 }
+    Line { text, labels, marks, spaces: source.split_whitespace().skip(1).count(), number: 0 }
 }
 
 /// Makes unknown what a book's editor did not mark at all, so that its absence teaches nothing.

@@ -89,13 +89,21 @@ pub struct Line {
     pub labels: Vec<Label>,
     /// For punctuation: each mark, with the number of characters before it.
     pub marks: Vec<(usize, char)>,
+    /// For punctuation: the stretches of whitespace that were taken out of it.
+    pub(crate) spaces: usize,
     /// The line of its file on which it ends.
     pub number: usize,
 }
 
 impl Default for Line {
     fn default() -> Self {
-        Self { text: String::new(), labels: vec![Label::UNKNOWN], marks: Vec::new(), number: 0 }
+        Self {
+            text: String::new(),
+            labels: vec![Label::UNKNOWN],
+            marks: Vec::new(),
+            spaces: 0,
+            number: 0,
+        }
     }
 }
 
@@ -131,6 +139,11 @@ impl Line {
             rest = &rest[end..];
         }
         line
+    }
+
+    /// Whether every gap inside it is labelled.
+    pub(crate) fn is_whole(&self) -> bool {
+        !self.labels[..self.labels.len() - 1].iter().skip(1).any(|&label| label == Label::UNKNOWN)
     }
 
     /// The words, or `None` if some gap is unknown.

@@ -39,6 +39,8 @@ pub(crate) struct Batch {
     pub(crate) rows: Vec<Vec<u32>>,
     /// Which units are edges, where a recurrent state starts afresh.
     pub(crate) edges: Vec<bool>,
+    /// Which lengths of lexicon words start and end at each unit.
+    pub(crate) word_bits: Vec<u8>,
     /// The label of the gap before each unit.
     pub(crate) labels: Vec<Label>,
     /// Only a batch for training has one.
@@ -54,6 +56,7 @@ impl Batch {
             lanes,
             rows: vec![vec![NO_ROW; units]; tables],
             edges: vec![true; units],
+            word_bits: vec![0; units],
             labels: vec![Label::UNKNOWN; units],
             dropout_seed: None,
         }
@@ -80,10 +83,9 @@ impl Batch {
                 *row = if keep(table) { found } else { NO_ROW };
             }
         }
-        for (edge, &symbol) in
-            self.edges[lane..].iter_mut().step_by(self.lanes).zip(&evidence.symbols[units])
-        {
-            *edge = symbol == EDGE;
+        for (place, unit) in (lane..).step_by(self.lanes).zip(units) {
+            self.edges[place] = evidence.symbols[unit] == EDGE;
+            self.word_bits[place] = evidence.word_bits(unit);
         }
     }
 

@@ -13,26 +13,27 @@ use crate::corpus::Corpus;
 use crate::recipe::{Fold, LexiconSources};
 use crate::{Result, files};
 
-/// The folding, and the characters from the commonest down, which keeps the hot rows of a table together.
-pub(crate) fn characters<'a>(
-    fold: &Fold,
-    keeps_variants: bool,
-    folder: &Path,
-    corpora: impl Iterator<Item = &'a Corpus>,
-) -> Result<(Folding, Vec<char>)> {
+pub(crate) fn folding(fold: &Fold, keeps_variants: bool, folder: &Path) -> Result<Folding> {
     let mut variants = match &fold.variants_file {
         Some(file) => read_variants(&folder.join(file))?,
         None => HashMap::new(),
     };
     variants.extend(&fold.variants);
-    let folding = Folding {
+    Ok(Folding {
         width: fold.width,
         case: fold.case,
         digits: fold.digits,
         variants,
         keeps_variants,
-    };
+    })
+}
 
+/// The folded characters from the commonest down, which keeps the hot rows of a table together.
+pub(crate) fn characters<'a>(
+    fold: &Fold,
+    folding: &Folding,
+    corpora: impl Iterator<Item = &'a Corpus>,
+) -> Vec<char> {
     let mut written = FxHashMap::<char, usize>::default();
     for character in corpora.flat_map(|corpus| &corpus.lines).flat_map(|line| line.text.chars()) {
         *written.entry(character).or_default() += 1;
@@ -40,7 +41,7 @@ pub(crate) fn characters<'a>(
     let mut counts = FxHashMap::<char, usize>::default();
     for (character, count) in written {
         *counts.entry(folding.fold(character)).or_default() += count;
-        if keeps_variants && folding.written(character) != folding.fold(character) {
+        if folding.keeps_variants && folding.written(character) != folding.fold(character) {
             *counts.entry(folding.written(character)).or_default() += count;
         }
     }
@@ -48,7 +49,7 @@ pub(crate) fn characters<'a>(
         counts.keys().copied().filter(|character| counts[character] >= fold.min_count).collect();
     known.sort_by_key(|&character| (Reverse(counts[&character]), character));
     known.truncate(fold.max_characters.unwrap_or(usize::MAX));
-    Ok((folding, known))
+    known
 }
 
 /// Lines of a character and what it folds to. Where several are offered, the first counts.
@@ -88,6 +89,14 @@ pub(super) fn lexicon(
         for path in files::matching(folder, pattern)? {
             let words = files::read_words(&path, Encoding::default())?;
             listed.extend(words.iter().map(|word| word.chars().map(alphabet.lookup()).collect()));
+        }
+    }
+    for pattern in &sources.terms {
+        for path in files::matching(folder, pattern)? {
+            let text = files::read_text(&path)?;
+            let terms = text.split_whitespace().filter(|term| term.contains(char::is_alphabetic));
+            let terms = terms.map(|term| term.chars().map(alphabet.lookup()).collect::<Vec<_>>());
+            listed.extend(terms.filter(|term| term.len() <= sources.longest_term));
         }
     }
     let mut tallies: FxHashMap<&[Symbol], Tally> = listed

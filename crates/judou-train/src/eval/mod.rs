@@ -1,10 +1,33 @@
 //! Scores a model, or any other tool's output, against a gold corpus.
 
+pub mod distance;
 pub mod marks;
 pub mod words;
 
+use judou::{Job, Model, Punctuator, Segmenter, Spacer};
+
+use self::words::Scoring;
 use crate::corpus::{Corpus, Line};
 use crate::{Error, Result};
+
+/// What a model's command prints for a text.
+pub(crate) fn output(model: &Model, split_names: bool, text: &str) -> Result<String> {
+    Ok(match model.card().job {
+        Job::Segment => {
+            words::segmented(&Segmenter::new(model.clone())?.split_names(split_names), text)
+        }
+        Job::Space => Spacer::new(model.clone())?.space(text),
+        Job::Punctuate => Punctuator::new(model.clone())?.punctuate(text),
+    })
+}
+
+/// The F1 of words, or of breaks for `punctuate`.
+pub(crate) fn f1(job: Job, gold: &Corpus, split_names: bool, found: &Corpus) -> Result<f64> {
+    Ok(match job {
+        Job::Punctuate => marks::score(gold, found)?.break_f1,
+        _ => words::score(gold, found, Scoring { split_names, ..Scoring::default() })?.f1,
+    })
+}
 
 /// Counts of things that were to be found, and of those that were.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,7 +64,7 @@ impl Tally {
 }
 
 /// To two decimals, as scores are published.
-fn percent(part: usize, whole: usize) -> f64 {
+pub(crate) fn percent(part: usize, whole: usize) -> f64 {
     if whole == 0 { 0.0 } else { (10_000.0 * part as f64 / whole as f64).round_ties_even() / 100.0 }
 }
 

@@ -53,13 +53,19 @@ pub struct Confusion {
 
 /// What `segmenter` makes of the gold's text.
 pub fn segment_all(segmenter: &Segmenter, gold: &Corpus) -> Corpus {
-    let text = gold.bare_text();
+    Corpus::of_output(&segmented(segmenter, &gold.bare_text()), Job::Segment)
+}
+
+/// A text with a space between any two words that touch.
+pub(crate) fn segmented(segmenter: &Segmenter, text: &str) -> String {
     let (mut spaced, mut end) = (String::new(), 0);
-    segmenter.for_each(&text, |token| {
-        spaced.extend([&text[end..token.bytes.start], " ", token.text]);
+    segmenter.for_each(text, |token| {
+        let between =
+            if end > 0 && end == token.bytes.start { " " } else { &text[end..token.bytes.start] };
+        spaced.extend([between, token.text]);
         end = token.bytes.end;
     });
-    Corpus::of_output(&spaced, Job::Segment)
+    spaced + &text[end..]
 }
 
 /// What `spacer` makes of the gold's text, with its spaces taken out.
@@ -67,13 +73,34 @@ pub fn space_all(spacer: &Spacer, gold: &Corpus) -> Corpus {
     Corpus::of_output(&spacer.space(&gold.bare_text()), Job::Space)
 }
 
-/// Scores `found`. `split_names` says whether the gaps that the gold marks in names are boundaries.
-pub fn score(
-    gold: &Corpus,
-    split_names: bool,
-    found: &Corpus,
-    known: Option<&HashSet<String>>,
-) -> Result<WordScores> {
+/// How words are scored.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scoring<'a> {
+    /// Whether the gaps that the gold marks inside names are boundaries.
+    pub split_names: bool,
+    /// The vocabulary, for the recall in it and out of it.
+    pub known: Option<&'a HashSet<String>>,
+    /// A word of three characters is right whole or split, if its longer part is one of these.
+    pub lenient: Option<&'a HashSet<String>>,
+}
+
+impl Scoring<'_> {
+    fn forgives(self, gold: &[&str], found: &[&str]) -> bool {
+        let (([whole], parts @ [_, _]) | (parts @ [_, _], [whole])) = (gold, found) else {
+            return false;
+        };
+        let is_listed = |part: &&str| {
+            part.chars().count() == 2 && self.lenient.is_some_and(|words| words.contains(*part))
+        };
+        whole.chars().count() == 3
+            && whole.chars().all(char::is_alphabetic)
+            && parts.iter().any(is_listed)
+    }
+}
+
+/// Scores `found`.
+pub fn score(gold: &Corpus, found: &Corpus, scoring: Scoring<'_>) -> Result<WordScores> {
+    let Scoring { split_names, known, .. } = scoring;
     let (mut words, mut unknown) = (Tally::default(), Tally::default());
     let (mut characters, mut wrong_characters) = (0, 0);
     let mut errors = HashMap::<(String, String), usize>::new();
@@ -84,15 +111,22 @@ pub fn score(
         let found_words = found_line.words(true).ok_or_else(|| found.fault(found_line, partial))?;
         characters += gold_line.labels.len() - 1;
         for (gold_part, found_part) in stretches(&gold_words, &found_words) {
+            let found_part =
+                if scoring.forgives(gold_part, found_part) { gold_part } else { found_part };
             let right = usize::from(gold_part == found_part);
-            words = words + Tally { right, gold: gold_part.len(), found: found_part.len() };
+            words = words
+                + Tally {
+                    right: right * gold_part.len(),
+                    gold: gold_part.len(),
+                    found: found_part.len(),
+                };
             let new = gold_part
                 .iter()
                 .filter(|&&word| known.is_some_and(|known| !known.contains(word)))
                 .count();
             unknown = unknown + Tally { right: right * new, gold: new, found: 0 };
-            wrong_characters += gold_part.len() + found_part.len() - 2;
             if right == 0 {
+                wrong_characters += gold_part.len() + found_part.len() - 2;
                 *errors.entry((gold_part.join(" "), found_part.join(" "))).or_default() += 1;
             }
         }

@@ -4,8 +4,9 @@
 //! copying. Each layer here has that plain form too: GPUs run it, and tests compare the two.
 
 mod cells;
+pub(crate) mod scaled_scan;
 pub(crate) mod scan;
-mod scan_composed;
+pub(crate) mod scan_composed;
 #[cfg(test)]
 mod tests;
 pub(crate) mod window;

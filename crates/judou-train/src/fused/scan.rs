@@ -197,15 +197,9 @@ impl Operation<4> for Scan {
             all.clone().narrow(0, side * all.dims()[0] / count, all.dims()[0] / count)
         };
         let direction = |side| {
-            self.compose_direction(
-                side,
-                [
-                    vectors.clone(),
-                    share(&input_weights, side),
-                    share(&state_weights, side),
-                    share(&biases, side),
-                ],
-            )
+            let from_inputs =
+                vectors.clone().matmul(share(&input_weights, side)) + share(&biases, side);
+            self.compose_direction(side, from_inputs, share(&state_weights, side), None)
         };
         Tensor::cat((0..count).map(direction).collect(), 1)
     }

@@ -6,6 +6,7 @@ use burn::nn::{GateController, Linear, LstmConfig};
 use burn::prelude::*;
 use judou::Cell;
 
+use super::scaled_scan::ScaledScan;
 use super::scan::Scan;
 use super::window::Window;
 use super::{Operation, apply};
@@ -100,6 +101,16 @@ fn the_scan_equals_its_composed_form_across_edges() {
                 tolerance,
             );
         }
+    }
+}
+
+#[test]
+fn the_scaled_scan_equals_its_composed_form() {
+    for side in [0, 1] {
+        let scan = ScaledScan { scan: scan(Cell::Lstm, Precision::F32, true).0, side };
+        let shapes = [[STEPS * LANES, 4 * CELLS], [STEPS * LANES, 4 * CELLS], [CELLS, 4 * CELLS]];
+        let expected = differentiate(&cpu(), shapes, |inputs| scan.compose(inputs));
+        assert_close(&differentiate(&cpu(), shapes, |inputs| apply(scan, inputs)), &expected, 1e-3);
     }
 }
 

@@ -1,7 +1,8 @@
 //! From float to int8. Scales come from the values that a sample of training text gives.
 
 use burn::module::Module;
-use judou::internals::{ArchiveWriter, STATE_SCALE};
+use judou::Family;
+use judou::internals::{ArchiveWriter, LIGHT, STATE_SCALE, burden};
 
 use super::Network;
 use super::layers::{Dense, Recurrent, values};
@@ -9,12 +10,27 @@ use crate::data::batch::Batch;
 
 const LARGEST: f32 = i8::MAX as f32;
 
+/// What one int8 step is worth in a unit's vector, and in the hidden layer's output.
+#[derive(Clone, Copy)]
+pub(super) struct Steps {
+    pub(super) vectors: f32,
+    pub(super) hidden: f32,
+}
+
+impl Steps {
+    pub(super) const FINEST: Self = Self { vectors: 1e-3 / LARGEST, hidden: 1e-3 / LARGEST };
+}
+
 impl Network {
-    /// Adds the int8 network to a model file.
+    /// Adds the network to a model file: in int8, unless it is a research network.
     pub(crate) fn export(&self, sample: &Batch, writer: &mut ArchiveWriter) {
+        if self.shape.family == Family::Research {
+            return self.export_floats(writer);
+        }
         let layers = self.layers().no_grad();
         let vectors = self.vectors(sample);
-        let mut steps = steps_for(&values(vectors.clone()), vectors.dims()[1]);
+        let mut steps =
+            steps_for(&values(vectors.clone()), vectors.dims()[1], self.least_steps.vectors);
         for table in &self.tables {
             let rows = table.parameter.values.chunks_exact(table.layout.width);
             let rounded: Vec<i8> = rows
@@ -29,7 +45,8 @@ impl Network {
         self.chain().iter().for_each(|chain| chain.write(writer));
         let activations = self.infer(sample);
         if let Some((layer, hidden)) = layers.hidden.as_ref().zip(activations.hidden) {
-            let hidden_steps = steps_for(&values(hidden.clone()), hidden.dims()[1]);
+            let hidden_steps =
+                steps_for(&values(hidden.clone()), hidden.dims()[1], self.least_steps.hidden);
             write_linear("hidden", layer, &steps, &hidden_steps, writer);
             steps = hidden_steps;
         }
@@ -38,8 +55,8 @@ impl Network {
 }
 
 /// For each column, what one int8 step is worth if the sample's largest value is to fit.
-fn steps_for(sample: &[f32], columns: usize) -> Vec<f32> {
-    let mut largest = vec![1e-3_f32; columns];
+fn steps_for(sample: &[f32], columns: usize, least: f32) -> Vec<f32> {
+    let mut largest = vec![least * LARGEST; columns];
     for row in sample.chunks_exact(columns) {
         largest
             .iter_mut()
@@ -115,11 +132,9 @@ fn write_dense(
             .zip(input_steps.iter().cycle())
             .map(|(weight, step)| weight * step)
             .collect();
+        // Light weights run twice as fast on AVX2. Rounding may add half a step to each of eight.
         // The bias has a say, so that it fits in its 32 bits when the weights are tiny.
-        let step = row
-            .iter()
-            .fold(1e-9_f32.max(bias.abs() * 1e-6), |largest, weight| largest.max(weight.abs()))
-            / LARGEST;
+        let step = burden(row.iter().copied()).max(1e-9).max(bias.abs() * 1e-6) / (LIGHT - 4.0);
         rounded.extend(row.iter().map(|weight| round(weight / step)));
         rounded_biases.push((bias / step).round() as i32);
         scales.push(step / output_step);

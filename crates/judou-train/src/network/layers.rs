@@ -2,20 +2,27 @@
 
 use burn::module::Param;
 use burn::prelude::*;
+use judou::Cell;
 
+use super::attention::Attention;
+use super::dictionary::{self, Hyper};
 use super::parameter::uniform;
 use crate::data::batch::Batch;
 use crate::fused;
 use crate::fused::scan::Scan;
 use crate::fused::window::Window;
 use crate::kernel::Precision;
-use crate::recipe::Shape;
+use crate::recipe::{Decoder, DictionaryNetwork, Shape};
 
 pub(super) const DIRECTIONS: usize = 2;
 
 #[derive(Module, Debug)]
 pub(crate) struct Layers {
     pub(crate) recurrent: Vec<Recurrent>,
+    /// This and the next two are parts of research networks.
+    dictionary: Option<Recurrent>,
+    hyper: Option<Hyper>,
+    attention: Option<Attention>,
     pub(crate) hidden: Option<Dense>,
     pub(crate) output: Dense,
 }
@@ -40,50 +47,123 @@ pub(crate) struct Activations {
     pub(crate) scores: Tensor<2>,
 }
 
+/// Burn's own initialisers draw from one generator for the whole process, which no seed can pin.
+pub(super) struct Initialiser<'a> {
+    pub(super) random: &'a mut fastrand::Rng,
+    pub(super) device: &'a Device,
+}
+
+impl Initialiser<'_> {
+    fn param(&self, values: Vec<f32>, columns: usize) -> Param<Tensor<2>> {
+        let rows = values.len() / columns;
+        Param::from_data(TensorData::new(values, [rows, columns]), self.device)
+    }
+
+    /// Some matrices, one below the other.
+    pub(super) fn weights(
+        &mut self,
+        copies: usize,
+        inputs: usize,
+        outputs: usize,
+    ) -> Param<Tensor<2>> {
+        let values =
+            uniform(self.random, copies * inputs * outputs, (inputs as f32).sqrt().recip());
+        self.param(values, outputs)
+    }
+
+    pub(super) fn dense(&mut self, inputs: usize, outputs: usize) -> Dense {
+        Dense {
+            weights: self.weights(1, inputs, outputs),
+            biases: self.param(vec![0.0; outputs], outputs),
+        }
+    }
+
+    pub(super) fn recurrent(
+        &mut self,
+        directions: usize,
+        cell: Cell,
+        inputs: usize,
+        cells: usize,
+    ) -> Recurrent {
+        let gates = cell.gates() * cells;
+        // A cell starts out inclined to keep its memory.
+        let keeping_slot = if cell == Cell::Lstm { 1 } else { 2 };
+        let biases: Vec<f32> =
+            (0..gates).map(|column| f32::from(column / cells == keeping_slot) * 0.5).collect();
+        Recurrent {
+            input_weights: self.weights(directions, inputs, gates),
+            state_weights: self.weights(directions, cells, gates),
+            biases: self.param(biases.repeat(directions), gates),
+        }
+    }
+}
+
+/// What the layers of one forward pass share.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a> {
+    pub(super) batch: &'a Batch,
+    pub(super) precision: Precision,
+}
+
+impl Pass<'_> {
+    pub(super) fn scan(self, cell: Cell, cells: usize) -> Scan {
+        let Self { batch, precision } = self;
+        Scan { cell, cells, lanes: batch.lanes, edges: batch.edges.clone(), precision }
+    }
+
+    pub(super) fn recurrent(self, layer: &Recurrent, cell: Cell, vectors: Tensor<2>) -> Tensor<2> {
+        let Recurrent { input_weights, state_weights, biases } = layer;
+        let scan = self.scan(cell, biases.dims()[1] / cell.gates());
+        fused::apply(scan, [vectors, input_weights.val(), state_weights.val(), biases.val()])
+    }
+
+    /// A layer over `span` neighbouring steps.
+    pub(super) fn window(self, span: usize, rectifies: bool, inputs: [Tensor<2>; 3]) -> Tensor<2> {
+        fused::apply(
+            Window { span, lanes: self.batch.lanes, rectifies, precision: self.precision },
+            inputs,
+        )
+    }
+
+    pub(super) fn dense(
+        self,
+        layer: &Dense,
+        inputs: Tensor<2>,
+        span: usize,
+        rectifies: bool,
+    ) -> Tensor<2> {
+        self.window(span, rectifies, [inputs, layer.weights.val(), layer.biases.val()])
+    }
+}
+
 impl Layers {
-    /// Burn's own initialisers draw from one generator for the whole process, which no seed can pin.
-    pub(crate) fn new(
+    pub(super) fn new(
         shape: &Shape,
         mut width: usize,
         classes: usize,
-        random: &mut fastrand::Rng,
-        device: &Device,
+        new: &mut Initialiser<'_>,
     ) -> Self {
-        let param = |values: Vec<f32>, columns: usize| {
-            let rows = values.len() / columns;
-            Param::from_data(TensorData::new(values, [rows, columns]), device)
-        };
-        let mut weights = |copies: usize, inputs: usize, outputs: usize| {
-            param(
-                uniform(random, copies * inputs * outputs, (inputs as f32).sqrt().recip()),
-                outputs,
-            )
-        };
+        width *= if shape.windowed { dictionary::WINDOWED } else { 1 };
         let mut recurrent = Vec::new();
         for _ in 0..shape.layers {
-            let (cells, gates) = (shape.cells, shape.cell.gates() * shape.cells);
-            // A cell starts out inclined to keep its memory.
-            let keeping_slot = if shape.cell == judou::Cell::Lstm { 1 } else { 2 };
-            let biases: Vec<f32> =
-                (0..gates).map(|column| f32::from(column / cells == keeping_slot) * 0.5).collect();
-            recurrent.push(Recurrent {
-                input_weights: weights(DIRECTIONS, width, gates),
-                state_weights: weights(DIRECTIONS, cells, gates),
-                biases: param(biases.repeat(DIRECTIONS), gates),
-            });
-            width = DIRECTIONS * cells;
+            recurrent.push(new.recurrent(DIRECTIONS, shape.cell, width, shape.cells));
+            width = DIRECTIONS * shape.cells;
         }
-        let mut dense = |inputs: usize, outputs: usize| Dense {
-            weights: weights(1, inputs, outputs),
-            biases: param(vec![0.0; outputs], outputs),
-        };
-        let inputs = 2 * shape.family.reach() * width;
-        let hidden = (shape.hidden > 0).then(|| dense(inputs, shape.hidden));
-        Self {
-            recurrent,
-            output: dense(if hidden.is_some() { shape.hidden } else { inputs }, classes),
-            hidden,
+        let dictionary = shape
+            .reads_word_bits()
+            .then(|| new.recurrent(DIRECTIONS, Cell::Lstm, dictionary::BITS, dictionary::CELLS));
+        let hyper =
+            (shape.dictionary == DictionaryNetwork::Hyper).then(|| Hyper::new(shape.cells, new));
+        if shape.dictionary == DictionaryNetwork::SideBySide {
+            width += DIRECTIONS * dictionary::CELLS;
         }
+        let attention =
+            shape.decoder.map(|decoder| Attention::new(decoder, width, shape.cells, classes, new));
+        let inputs =
+            if attention.is_some() { shape.cells } else { 2 * shape.family.reach() * width };
+        let hidden = (shape.hidden > 0).then(|| new.dense(inputs, shape.hidden));
+        let output = new.dense(if hidden.is_some() { shape.hidden } else { inputs }, classes);
+        Self { recurrent, dictionary, hyper, attention, hidden, output }
     }
 
     /// In training, the shape's dropout applies to the output of each recurrent layer.
@@ -94,42 +174,52 @@ impl Layers {
         mut vectors: Tensor<2>,
         batch: &Batch,
     ) -> Activations {
+        let pass = Pass { batch, precision };
         let mut random =
             batch.dropout_seed.filter(|_| shape.dropout > 0.0).map(fastrand::Rng::with_seed);
+        if shape.windowed {
+            vectors = dictionary::windowed(vectors, batch);
+        }
+        let read_bits =
+            |layer| pass.recurrent(layer, Cell::Lstm, dictionary::bits(batch, &vectors.device()));
+        let mut of_bits = self.dictionary.as_ref().map(read_bits);
         for layer in &self.recurrent {
-            let scan = Scan {
-                cell: shape.cell,
-                cells: shape.cells,
-                lanes: batch.lanes,
-                edges: batch.edges.clone(),
-                precision,
+            vectors = match (of_bits.take(), &self.hyper) {
+                (Some(of_bits), Some(hyper)) => hyper.forward(pass, layer, vectors, of_bits),
+                (Some(of_bits), None) => {
+                    Tensor::cat(vec![pass.recurrent(layer, shape.cell, vectors), of_bits], 1)
+                }
+                (None, _) => pass.recurrent(layer, shape.cell, vectors),
             };
-            vectors = fused::apply(
-                scan,
-                [vectors, layer.input_weights.val(), layer.state_weights.val(), layer.biases.val()],
-            );
             if let Some(random) = &mut random {
                 vectors = dropped_out(vectors, shape.dropout, random);
             }
         }
-        let apply = |layer: &Dense, inputs: Tensor<2>, span: usize, rectifies: bool| {
-            fused::apply(
-                Window { span, lanes: batch.lanes, rectifies, precision },
-                [inputs, layer.weights.val(), layer.biases.val()],
-            )
-        };
+        if let Some((attention, tags)) = self.attention.as_ref().zip(shape.tags) {
+            let reads_own = shape.decoder == Some(Decoder::AttentionAndOwnState);
+            let scores = attention.decode(pass, tags, reads_own, vectors, &self.output);
+            return Activations { scores, hidden: None };
+        }
         let span = 2 * shape.family.reach();
         match &self.hidden {
             Some(layer) => {
-                let hidden = apply(layer, vectors, span, true);
+                let hidden = pass.dense(layer, vectors, span, true);
                 Activations {
-                    scores: apply(&self.output, hidden.clone(), 1, false),
+                    scores: pass.dense(&self.output, hidden.clone(), 1, false),
                     hidden: Some(hidden),
                 }
             }
-            None => Activations { scores: apply(&self.output, vectors, span, false), hidden: None },
+            None => {
+                Activations { scores: pass.dense(&self.output, vectors, span, false), hidden: None }
+            }
         }
     }
+}
+
+/// Numbers from the host, as a matrix.
+pub(crate) fn matrix(values: Vec<f32>, columns: usize, device: &Device) -> Tensor<2> {
+    let rows = values.len() / columns;
+    Tensor::from_data(TensorData::new(values, [rows, columns]), device)
 }
 
 fn dropped_out(vectors: Tensor<2>, rate: f32, random: &mut fastrand::Rng) -> Tensor<2> {

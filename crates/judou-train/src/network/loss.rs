@@ -56,6 +56,35 @@ pub(super) fn cross_entropy(
     total
 }
 
+/// The gradient of the KL divergence of the probabilities of `scores` from those of `anchor`.
+pub(super) fn divergence(
+    scores: &[f32],
+    anchor: &[f32],
+    groups: &[(Range<usize>, f32)],
+) -> Vec<f32> {
+    let classes = groups.last().map_or(1, |(group, _)| group.end);
+    let [mut gradient, mut anchor] = [scores.to_vec(), anchor.to_vec()];
+    for (row, anchor) in gradient.chunks_exact_mut(classes).zip(anchor.chunks_exact_mut(classes)) {
+        for (group, weight) in groups {
+            let (row, anchor) = (&mut row[group.clone()], &mut anchor[group.clone()]);
+            softmax(row);
+            softmax(anchor);
+            row.iter_mut().zip(anchor).for_each(|(own, anchor)| *own = weight * (*own - *anchor));
+        }
+    }
+    gradient
+}
+
+/// Turns scores into probabilities.
+#[inline]
+fn softmax(scores: &mut [f32]) {
+    let best = scores.iter().copied().fold(f32::MIN, f32::max);
+    // The floor keeps subnormal numbers, which are slow, out of the backward pass.
+    scores.iter_mut().for_each(|score| *score = (*score - best).clamp(-30.0, 0.0).exp());
+    let share = scores.iter().sum::<f32>().recip();
+    scores.iter_mut().for_each(|score| *score *= share);
+}
+
 /// The loss of one softmax, whose gradient replaces `scores`.
 #[inline]
 pub(crate) fn softmax_loss(scores: &mut [f32], allows: impl Fn(usize) -> bool) -> f32 {
@@ -63,23 +92,25 @@ pub(crate) fn softmax_loss(scores: &mut [f32], allows: impl Fn(usize) -> bool) -
         scores.fill(0.0);
         return 0.0;
     }
-    let best = scores.iter().copied().fold(f32::MIN, f32::max);
-    let (mut all, mut allowed) = (0.0, 0.0);
-    for (class, score) in scores.iter_mut().enumerate() {
-        // The floor keeps subnormal numbers, which are slow, out of the backward pass.
-        *score = (*score - best).clamp(-30.0, 0.0).exp();
-        all += *score;
-        allowed += if allows(class) { *score } else { 0.0 };
+    softmax(scores);
+    let allowed: f32 =
+        (0..scores.len()).filter(|&class| allows(class)).map(|class| scores[class]).sum();
+    for (_, score) in scores.iter_mut().enumerate().filter(|&(class, _)| allows(class)) {
+        *score -= *score / allowed;
     }
-    for (class, score) in scores.iter_mut().enumerate() {
-        *score *= if allows(class) { 1.0 / all - 1.0 / allowed } else { 1.0 / all };
-    }
-    (all / allowed).ln()
+    -allowed.ln()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_divergence_pulls_towards_the_anchor() {
+        let [own, anchor] = [[1.0_f32, 3.0], [1.0, 1.0]].map(|odds| odds.map(f32::ln));
+        let gradient = divergence(&own, &anchor, &[(0..2, 1.0)]);
+        assert!((gradient[0] + 0.25).abs() < 1e-6 && (gradient[1] - 0.25).abs() < 1e-6);
+    }
 
     #[test]
     fn known_partly_known_and_unknown_gaps() {

@@ -1,27 +1,35 @@
 //! A network in float, as it is trained.
 
+mod attention;
 pub(crate) mod chain_loss;
+mod dictionary;
 mod export;
 mod float_scorer;
+mod import;
 mod layers;
 pub(crate) mod loss;
 mod orthogonal;
 pub(crate) mod parameter;
+pub(crate) mod stored;
 pub(crate) mod table;
 mod transfer;
 
+use std::sync::Arc;
+
 use burn::prelude::*;
 use burn::tensor::Gradients;
-use judou::Job;
 use judou::internals::Chain;
+use judou::{Job, TagSet};
 use rayon::prelude::*;
 
 use self::chain_loss::Pooling;
-pub(crate) use self::layers::values;
-use self::layers::{Activations, Layers};
-use self::parameter::{Parameter, Update, add_to, squared_norm};
+use self::export::Steps;
+use self::layers::{Activations, Initialiser, Layers};
+pub(crate) use self::layers::{matrix, values};
+use self::parameter::{Parameter, Update, add_scaled, add_to, squared_norm};
 use self::table::{Table, embed};
 use self::transfer::{Collector, GradientReader, Loader};
+use crate::Result;
 use crate::corpus::Label;
 use crate::data::Dataset;
 use crate::data::batch::{Batch, Layout};
@@ -39,6 +47,9 @@ pub(crate) struct Network {
     template: Layers,
     shape: Shape,
     device: Device,
+    least_steps: Steps,
+    /// The network that training started from, if the loss has a term for straying from it.
+    anchor: Option<Arc<Network>>,
 }
 
 /// What one thread found on its part of a step's runs.
@@ -51,29 +62,49 @@ pub(crate) struct Shard {
 }
 
 impl Network {
-    pub(crate) fn new(recipe: &Recipe, dataset: &Dataset, device: Device) -> Self {
+    /// A network that is about to learn from `dataset`: a new one, or that of its starting model.
+    pub(crate) fn new(recipe: &Recipe, dataset: &Dataset, device: Device) -> Result<Self> {
+        let mut network = Self::random(recipe, dataset.alphabet.size(), device);
+        if let Some(start) = &dataset.start {
+            network.import(recipe, start)?;
+            network.anchor = (recipe.training.divergence > 0.0).then(|| Arc::new(network.clone()));
+            return Ok(network);
+        }
+        let Shape { tags, loss, alpha, beta, .. } = recipe.network;
+        match (tags, loss, network.dense.last_mut()) {
+            (None, _, Some(biases)) => biases.values = loss::log_priors(dataset, recipe.job),
+            (Some(tags), Loss::Softmax, Some(transitions)) => {
+                transitions.values =
+                    TagCounts::new(dataset, recipe.job, tags).transitions(alpha, beta);
+            }
+            _ => {}
+        }
+        Ok(network)
+    }
+
+    fn random(recipe: &Recipe, alphabet_size: usize, device: Device) -> Self {
         let mut random = fastrand::Rng::with_seed(recipe.seed);
-        let tables = Layout::all(recipe, dataset.alphabet.size())
+        let tables = Layout::all(recipe, alphabet_size)
             .into_iter()
             .map(|layout| Table::new(layout, recipe.network.family, &mut random))
             .collect();
-        let template =
-            Layers::new(&recipe.network, recipe.width(), recipe.classes(), &mut random, &device);
+        let initialiser = &mut Initialiser { random: &mut random, device: &device };
+        let template = Layers::new(&recipe.network, recipe.width(), recipe.classes(), initialiser);
         let mut collector = Collector::default();
         template.visit(&mut collector);
         let mut dense = collector.parameters;
-        if let Some(biases) = dense.last_mut().filter(|_| recipe.network.tags.is_none()) {
-            biases.values = loss::log_priors(dataset, recipe.job);
+        let transitions =
+            |tags: TagSet| Parameter::new("transitions", vec![0.0; tags.count().pow(2)]);
+        dense.extend(recipe.network.tags.map(transitions));
+        Self {
+            tables,
+            dense,
+            template,
+            shape: recipe.network.clone(),
+            device: device.autodiff(),
+            least_steps: Steps::FINEST,
+            anchor: None,
         }
-        let transitions = |tags: judou::TagSet| match recipe.network.loss {
-            Loss::Softmax => TagCounts::new(dataset, recipe.job, tags)
-                .transitions(recipe.network.alpha, recipe.network.beta),
-            Loss::Crf | Loss::Svm => vec![0.0; tags.count().pow(2)],
-        };
-        dense.extend(
-            recipe.network.tags.map(|tags| Parameter::new("transitions", transitions(tags))),
-        );
-        Self { tables, dense, template, shape: recipe.network.clone(), device: device.autodiff() }
     }
 
     /// The network as it is used: with nothing dropped, each row counts only as much as it did on
@@ -170,7 +201,15 @@ impl Network {
 
         let (mut loss, mut of_transitions) = (0.0, None);
         let mut gradients = backward_from(scores, |scores| {
-            (loss, of_transitions) = self.loss(recipe.job, &batch, scores)
+            let pull = self.anchor.as_ref().map(|anchor| {
+                let groups = match self.shape.tags {
+                    Some(tags) => vec![(0..tags.count(), 1.0)],
+                    None => loss::groups(recipe.job),
+                };
+                loss::divergence(scores, &values(anchor.infer(&batch).scores), &groups)
+            });
+            (loss, of_transitions) = self.loss(recipe.job, &batch, scores);
+            pull.iter().for_each(|pull| add_scaled(scores, recipe.training.divergence, pull));
         });
 
         let vector_gradients = vectors.grad_remove(&mut gradients).map(values).unwrap_or_default();
@@ -193,6 +232,15 @@ impl Network {
                 .for_each(|(sums, gradients)| add_to(sums, gradients));
         }
         let gaps = (recipe.training.runs * recipe.training.run_length) as f32;
+        if recipe.training.l2 > 0.0 {
+            for (sums, parameter) in sums.iter_mut().zip(&self.dense) {
+                add_scaled(
+                    sums,
+                    recipe.training.l2 * recipe.training.runs as f32,
+                    &parameter.values,
+                );
+            }
+        }
         let norm = sums.iter().map(|sums| squared_norm(sums)).sum::<f32>().sqrt() / gaps;
         let gradient_scale = (recipe.training.clip / norm).min(1.0) / gaps;
         let update = |rate: f32, weight_decay: f32| Update {

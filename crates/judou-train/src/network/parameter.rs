@@ -102,6 +102,12 @@ pub(crate) fn add_to(sums: &mut [f32], values: &[f32]) {
     }
 }
 
+/// Adds `factor` times `values` to `sums`.
+#[inline(always)]
+pub(crate) fn add_scaled(sums: &mut [f32], factor: f32, values: &[f32]) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
+}
+
 pub(crate) fn squared_norm(values: &[f32]) -> f32 {
     dot(values, values)
 }

@@ -18,7 +18,7 @@ impl Table {
     /// Only characters start out random: an n-gram that was never seen must add nothing.
     pub(crate) fn new(layout: Layout, family: Family, random: &mut fastrand::Rng) -> Self {
         // A signal must be strong to come through a stack of cells at the start.
-        let spread = if family == Family::Recurrent { 1.0 } else { 0.2 };
+        let spread = if family == Family::Window { 0.2 } else { 1.0 };
         let count = layout.rows * layout.width;
         let values = if layout.feature == Feature::Character {
             uniform(random, count, spread)

@@ -2,15 +2,15 @@
 
 use judou::Kernel;
 
-use super::{add_scaled, neighbours, shuffled_lines};
+use super::{neighbours, shuffled_lines};
 use crate::data::Stream;
-use crate::network::parameter::{dot, uniform};
+use crate::network::parameter::{add_scaled, dot, uniform};
 
 const NEGATIVES: usize = 5;
 const LEARNING_RATE: f32 = 0.05;
 
 /// A vector of `width` numbers for each of `rows` symbols.
-pub(super) fn train(
+pub(crate) fn train(
     streams: &[Stream],
     rows: usize,
     width: usize,

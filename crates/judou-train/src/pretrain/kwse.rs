@@ -4,11 +4,11 @@
 use judou::Family;
 use judou::internals::{EDGE, Feature};
 
-use super::{add_scaled, neighbours, shuffled_lines};
+use super::{neighbours, shuffled_lines};
 use crate::data::Stream;
 use crate::data::batch::Layout;
 use crate::network::loss::softmax_loss;
-use crate::network::parameter::{Parameter, Update, dot, uniform};
+use crate::network::parameter::{Parameter, Update, add_scaled, dot, uniform};
 use crate::network::table::Table;
 
 /// The characters' share of the mix. The rest is the tags'.
@@ -18,7 +18,7 @@ const LEARNING_RATE: f32 = 0.001;
 const TAGS: usize = 4;
 
 /// A vector of `width` numbers for each of `rows` symbols.
-pub(super) fn train(
+pub(crate) fn train(
     streams: &[Stream],
     rows: usize,
     width: usize,

@@ -1,21 +1,20 @@
 //! What a network may know before it trains: character vectors, or a language model.
 
-mod cbow;
-mod kwse;
+pub(crate) mod cbow;
+pub(crate) mod kwse;
 mod language_model;
-pub(crate) mod vectors;
 
 use std::ops::Range;
 use std::path::Path;
 
 use judou::internals::{UNKNOWN, lines};
 
-use self::vectors::Vectors;
+use crate::corpus::{Corpus, Reading};
 use crate::data::{Dataset, Stream};
 use crate::network::Network;
 use crate::network::parameter::squared_norm;
 use crate::recipe::{Pretraining, Recipe};
-use crate::{Error, Result};
+use crate::{Error, Result, Vectors, files};
 
 /// Gives a new network the start that its recipe asks for.
 pub(crate) fn start(
@@ -31,8 +30,24 @@ pub(crate) fn start(
             language_model::pretrain(recipe, dataset, *epochs, network);
             return Ok(());
         }
-        Some(Pretraining::Cbow { epochs }) => {
-            cbow::train(&dataset.streams, rows, width, *epochs, recipe.seed)
+        Some(Pretraining::Cbow { epochs, files }) => {
+            let mut streams = Vec::new();
+            for pattern in files {
+                for path in files::matching(folder, pattern)? {
+                    streams.push(Stream::new(
+                        &Corpus::read(&path, Reading::new(recipe.job))?,
+                        &dataset.alphabet,
+                        1.0,
+                    ));
+                }
+            }
+            cbow::train(
+                if files.is_empty() { &dataset.streams } else { &streams },
+                rows,
+                width,
+                *epochs,
+                recipe.seed,
+            )
         }
         Some(Pretraining::Kwse { epochs }) => {
             kwse::train(&dataset.streams, rows, width, *epochs, recipe.seed)
@@ -96,10 +111,4 @@ fn shuffled_lines<'a>(
         lines.clone()
     };
     (count, (0..epochs).flat_map(epoch))
-}
-
-/// Adds `factor` times `values` to `sums`.
-#[inline(always)]
-fn add_scaled(sums: &mut [f32], factor: f32, values: &[f32]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }

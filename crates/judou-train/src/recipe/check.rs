@@ -1,7 +1,7 @@
 //! What a recipe must satisfy beyond its types, so that a run never fails halfway.
 
 use judou::internals::{Feature, WIDTH_STEP};
-use judou::{Family, Job};
+use judou::{Cell, Family, Job};
 
 use super::{Loss, Pretraining, Recipe, is_name};
 
@@ -18,9 +18,12 @@ impl Recipe {
             augment.give,
             augment.flawless,
         ]);
-        let mut factors = tables()
-            .map(|table| table.learning_rate)
-            .chain([training.learning_rate, training.weight_decay]);
+        let mut factors = tables().map(|table| table.learning_rate).chain([
+            training.learning_rate,
+            training.weight_decay,
+            training.l2,
+            training.divergence,
+        ]);
         let demands = [
             (is_name(&self.name), "`name` must be letters, digits, - and _"),
             (self.width() > 0, "`embedding.character` is needed"),
@@ -43,7 +46,9 @@ impl Recipe {
             (
                 match network.family {
                     Family::Window => network.layers == 0,
-                    Family::Recurrent => (1..=8).contains(&network.layers) && network.cells > 0,
+                    Family::Recurrent | Family::Research => {
+                        (1..=8).contains(&network.layers) && network.cells > 0
+                    }
                 },
                 "a recurrent network needs `cells` and 1 to 8 `layers`, and a window network has none",
             ),
@@ -65,7 +70,7 @@ impl Recipe {
             ),
             (
                 factors.all(|factor| (0.0..=10.0).contains(&factor)),
-                "each `learning_rate` and `weight_decay` must be from 0 to 10",
+                "each `learning_rate`, `weight_decay`, `l2` and `divergence` must be from 0 to 10",
             ),
             (
                 self.train
@@ -88,9 +93,27 @@ impl Recipe {
                 },
                 "`language_model` needs `punctuate` and a recurrent network, and `kwse` needs words",
             ),
+            (
+                network.family == Family::Research
+                    || !network.windowed && !network.reads_word_bits() && network.decoder.is_none(),
+                "`windowed`, `dictionary` and `decoder` need the family `research`",
+            ),
+            (
+                !network.reads_word_bits() || network.cell == Cell::Lstm && network.layers == 1,
+                "`dictionary` needs one layer of `lstm`",
+            ),
+            (
+                network.decoder.is_none()
+                    || network.tags.is_some()
+                        && network.loss == Loss::Softmax
+                        && network.hidden == 0,
+                "`decoder` needs `tags`, the `softmax` loss and `hidden = 0`",
+            ),
+            (self.from.is_some() || training.divergence == 0.0, "`divergence` needs `from`"),
             (training.clip > 0.0, "`training.clip` must be above 0"),
             (
-                training.epochs > 0.0 && training.epochs <= 1e5,
+                (0.0..=1e5).contains(&training.epochs)
+                    && (training.epochs > 0.0 || self.from.is_some()),
                 "`training.epochs` must be above 0, up to 100000",
             ),
             ((1..=4096).contains(&training.runs), "`training.runs` must be from 1 to 4096"),

@@ -5,7 +5,7 @@ mod check;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use judou::internals::{FORMAT_VERSION, Feature};
+use judou::internals::{Archive, FORMAT_VERSION, Feature, WORD_LENGTHS};
 use judou::{Card, Cell, Credit, Encoding, Family, Job, TagSet};
 use serde::Deserialize;
 
@@ -26,6 +26,7 @@ pub struct Recipe {
     pub(crate) job: Job,
     #[serde(default)]
     pub(crate) seed: u64,
+    pub(crate) from: Option<String>,
     #[serde(default)]
     pub(crate) fold: Fold,
     #[serde(default)]
@@ -76,13 +77,21 @@ impl Default for Fold {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct LexiconSources {
     pub(crate) files: Vec<String>,
+    pub(crate) terms: Vec<String>,
+    pub(crate) longest_term: usize,
     pub(crate) min_count: usize,
     pub(crate) dropout: f32,
 }
 
 impl Default for LexiconSources {
     fn default() -> Self {
-        Self { files: Vec::new(), min_count: 3, dropout: 0.1 }
+        Self {
+            files: Vec::new(),
+            terms: Vec::new(),
+            longest_term: *WORD_LENGTHS.end(),
+            min_count: 3,
+            dropout: 0.1,
+        }
     }
 }
 
@@ -121,6 +130,35 @@ pub(crate) struct Shape {
     pub(crate) alpha: f32,
     #[serde(default)]
     pub(crate) beta: f32,
+    #[serde(default)]
+    pub(crate) windowed: bool,
+    #[serde(default)]
+    pub(crate) dictionary: DictionaryNetwork,
+    pub(crate) decoder: Option<Decoder>,
+}
+
+impl Shape {
+    pub(crate) fn reads_word_bits(&self) -> bool {
+        self.dictionary != DictionaryNetwork::None
+    }
+}
+
+/// How a second LSTM, which reads the lexicon's bits, joins the main one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum DictionaryNetwork {
+    #[default]
+    None,
+    SideBySide,
+    Hyper,
+}
+
+/// What an attention decoder reads beside the previous tag and its context vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Decoder {
+    Attention,
+    AttentionAndOwnState,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -143,10 +181,20 @@ pub(crate) enum Schedule {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "method", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Pretraining {
-    Vectors { file: String },
-    Cbow { epochs: usize },
-    Kwse { epochs: usize },
-    LanguageModel { epochs: f64 },
+    Vectors {
+        file: String,
+    },
+    Cbow {
+        epochs: usize,
+        #[serde(default)]
+        files: Vec<String>,
+    },
+    Kwse {
+        epochs: usize,
+    },
+    LanguageModel {
+        epochs: f64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -175,6 +223,8 @@ pub(crate) struct Training {
     pub(crate) run_length: usize,
     pub(crate) learning_rate: f32,
     pub(crate) weight_decay: f32,
+    pub(crate) l2: f32,
+    pub(crate) divergence: f32,
     pub(crate) clip: f32,
     pub(crate) optimiser: Optimiser,
     pub(crate) schedule: Schedule,
@@ -190,6 +240,8 @@ impl Default for Training {
             run_length: 32,
             learning_rate: 0.005,
             weight_decay: 0.0,
+            l2: 0.0,
+            divergence: 0.0,
             clip: 5.0,
             optimiser: Optimiser::default(),
             schedule: Schedule::default(),
@@ -239,6 +291,13 @@ impl Recipe {
             .map_err(|reason| Error::unusable(path.display(), reason))
     }
 
+    /// The recipe that made a model, with overrides.
+    pub(crate) fn of_model(archive: &Archive, overrides: &[String]) -> Result<Self> {
+        Self::parse(archive.card::<Card>()?.recipe, overrides).map_err(|reason| {
+            Error::unusable(archive.name(), format!("its recipe is unusable: {reason}"))
+        })
+    }
+
     fn parse(mut text: String, overrides: &[String]) -> Result<Self, Box<dyn std::error::Error>> {
         if !overrides.is_empty() {
             let mut table: toml::Table = text.parse()?;
@@ -279,9 +338,10 @@ impl Recipe {
     }
 
     pub(crate) fn has_lexicon(&self) -> bool {
-        [Feature::WordsStarting, Feature::WordsEnding]
-            .iter()
-            .any(|feature| self.embedding.contains_key(feature))
+        self.network.reads_word_bits()
+            || [Feature::WordsStarting, Feature::WordsEnding]
+                .iter()
+                .any(|feature| self.embedding.contains_key(feature))
     }
 }
 

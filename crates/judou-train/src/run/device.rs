@@ -28,7 +28,7 @@ impl FromStr for Device {
 }
 
 impl Device {
-    pub(super) fn open(self) -> Result<burn::tensor::Device> {
+    pub(crate) fn open(self) -> Result<burn::tensor::Device> {
         match self {
             Self::Cpu => Ok(burn::tensor::Device::flex()),
             Self::Gpu(number) => gpu(number).map_err(|reason| Error::unusable("the GPU", reason)),

@@ -77,11 +77,11 @@ impl Run {
         std::fs::create_dir_all(&self.output).map_err(judou::Error::io(self.output.display()))?;
         let (checkpoint, model) =
             (self.output.join("checkpoint.safetensors"), self.output.join("model.safetensors"));
-        let mut network = Network::new(recipe, dataset, self.device.open()?);
+        let mut network = Network::new(recipe, dataset, self.device.open()?)?;
         let mut state = State {
             format: FORMAT_VERSION,
             recipe: recipe.text.clone(),
-            data_fingerprint: dataset.fingerprint,
+            data_fingerprint: dataset.fingerprint(),
             shards: if self.device == Device::Cpu { rayon::current_num_threads() } else { 1 },
             step: 0,
             loss: (0.0, 0),
@@ -89,7 +89,7 @@ impl Run {
         };
         if !self.restart && checkpoint.exists() {
             state.resume(&mut network, &checkpoint)?;
-        } else {
+        } else if dataset.start.is_none() {
             pretrain::start(recipe, dataset, &self.data, &mut network)?;
         }
 

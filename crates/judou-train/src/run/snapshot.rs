@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use judou::internals::{ArchiveWriter, Parts};
-use judou::{Card, Job, Model, Punctuator, Segmenter, Spacer};
+use judou::internals::{Archive, ArchiveWriter, Parts, write_terms};
+use judou::{Card, Model};
 use rayon::prelude::*;
 
+use crate::corpus::Corpus;
 use crate::data::batch::Batch;
 use crate::data::{Dataset, DevSet};
-use crate::eval::{marks, words};
-use crate::network::Network;
-use crate::{Recipe, Result};
+use crate::network::{Network, stored};
+use crate::{Recipe, Result, eval};
 
 pub(crate) struct Snapshot<'a> {
     pub(crate) recipe: &'a Recipe,
@@ -19,48 +19,50 @@ pub(crate) struct Snapshot<'a> {
 }
 
 impl Snapshot<'_> {
-    /// The model's file, and the score of that very file.
-    pub(crate) fn export(&self, network: &Network) -> Result<(Vec<u8>, f64)> {
+    /// The tensors of the model's file, and the model that they load as.
+    pub(crate) fn take(&self, network: &Network) -> Result<(ArchiveWriter, Model)> {
         let mut writer = ArchiveWriter::default();
         self.dataset.alphabet.write(&mut writer);
         self.dataset.lexicon.iter().for_each(|lexicon| lexicon.write(&mut writer));
+        write_terms(&self.dataset.terms, &mut writer);
         network.for_inference(self.recipe).export(&self.sample, &mut writer);
-        let (scores, mean) =
-            self.scores(&Model::from_bytes(&writer.clone().finish(&self.recipe.card())?)?)?;
+        let bytes = writer.clone().finish(&self.recipe.card())?;
+        Ok((writer, stored::read_model(&Archive::from_bytes("the new model".to_owned(), &bytes)?)?))
+    }
+
+    /// The model's file, and the score of that very file.
+    pub(crate) fn export(&self, network: &Network) -> Result<(Vec<u8>, f64)> {
+        let (writer, model) = self.take(network)?;
+        let (scores, mean) = self.scores(&model)?;
         Ok((writer.finish(&Card { scores, ..self.recipe.card() })?, mean))
     }
 
     pub(crate) fn float_score(&self, network: &Network) -> Result<f64> {
         let network = network.for_inference(self.recipe);
-        let Dataset { alphabet, lexicon, .. } = self.dataset;
-        Ok(self
-            .scores(&Model::from_parts(Parts {
-                card: self.recipe.card(),
-                alphabet: alphabet.clone(),
-                lexicon: lexicon.clone(),
-                chain: network.chain(),
-                scorer: Box::new(network),
-            }))?
-            .1)
+        let Dataset { alphabet, lexicon, terms, .. } = self.dataset;
+        let model = Model::from_parts(Parts {
+            card: self.recipe.card(),
+            alphabet: alphabet.clone(),
+            lexicon: lexicon.clone(),
+            terms: terms.clone(),
+            chain: network.chain(),
+            scorer: Box::new(network),
+        });
+        Ok(self.scores(&model)?.1)
     }
 
     /// The score on each development set, and their weighted mean.
     fn scores(&self, model: &Model) -> Result<(BTreeMap<String, f64>, f64)> {
         let sets = &self.dataset.dev;
         let score = |set: &DevSet| {
-            let found = match self.recipe.job {
-                Job::Segment => words::segment_all(
-                    &Segmenter::new(model.clone())?.split_names(set.source.split_names),
-                    &set.corpus,
-                ),
-                Job::Space => words::space_all(&Spacer::new(model.clone())?, &set.corpus),
-                Job::Punctuate => {
-                    return Ok(
-                        marks::score_model(&set.corpus, &Punctuator::new(model.clone())?)?.break_f1
-                    );
-                }
-            };
-            Ok(words::score(&set.corpus, set.source.split_names, &found, None)?.f1)
+            let split_names = set.source.split_names;
+            let found = eval::output(model, split_names, &set.corpus.bare_text())?;
+            eval::f1(
+                self.recipe.job,
+                &set.corpus,
+                split_names,
+                &Corpus::of_output(&found, self.recipe.job),
+            )
         };
         let scores: Vec<f64> = sets.par_iter().map(score).collect::<Result<_>>()?;
         let total: f64 =

@@ -23,7 +23,8 @@ impl<'a> Stepper<'a> {
         let sampler = Sampler::new(recipe, &dataset.streams);
         let steps = (recipe.training.epochs * sampler.runs_per_epoch() as f64
             / recipe.training.runs as f64)
-            .ceil() as usize;
+            .ceil()
+            .max(1.0) as usize;
         Self {
             recipe,
             dataset,
@@ -78,6 +79,7 @@ impl<'a> Stepper<'a> {
             history[..index].iter().any(|earlier| earlier.score >= history[index].score)
         };
         let pace = match self.recipe.training.schedule {
+            _ if self.recipe.training.epochs == 0.0 => 0.0,
             Schedule::Linear => (self.steps + 1 - step) as f32 / self.steps as f32,
             Schedule::Plateau => {
                 AFTER_NO_GAIN.powi((0..history.len()).filter(is_no_gain).count() as i32)

@@ -29,6 +29,7 @@ pub(super) fn model(recipe: &Recipe, dataset: &Dataset) -> Model {
         card: Card { tags: Some(tags), ..recipe.card() },
         alphabet: dataset.alphabet.clone(),
         lexicon: None,
+        terms: Vec::new(),
         scorer: Box::new(Emissions(counts.emissions())),
         chain: Some(counts.chain(1.0, 0.0)),
     })

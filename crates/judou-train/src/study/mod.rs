@@ -16,9 +16,10 @@ use self::table::Table;
 use crate::corpus::Corpus;
 use crate::data::tag_counts::TagCounts;
 use crate::data::{Dataset, sources};
+use crate::eval::words::Scoring;
 use crate::eval::{marks, words};
 use crate::recipe::{Loss, Source};
-use crate::{Error, Event, Recipe, Result, Run, files};
+use crate::{Error, Event, Recipe, Result, Run, files, load_model};
 
 /// The rows of a table, and the test that fills it.
 #[derive(Debug, Deserialize)]
@@ -39,8 +40,15 @@ struct Row {
     name: String,
     /// From the study's folder.
     recipe: String,
+    /// Files of overrides, from the study's folder. `set` comes after them.
+    #[serde(default)]
+    with: Vec<String>,
     #[serde(default)]
     set: Vec<String>,
+    /// The earlier row whose model this one starts from.
+    from: Option<String>,
+    /// In place of the study's.
+    test: Option<Vec<Source>>,
     /// Counts a hidden Markov model from the recipe's data, in place of training its network.
     #[serde(default)]
     hmm: bool,
@@ -70,13 +78,14 @@ impl Study {
     /// returns the table in Markdown. The table and any plots are saved in that folder too.
     pub fn run(&self, run: &Run, mut report: impl FnMut(Event<'_>)) -> Result<String> {
         let recipes: Vec<Recipe> =
-            self.row.iter().map(|row| self.recipe_of(row)).collect::<Result<_>>()?;
-        let tests = sources::read(&self.test, self.job, false, &run.data)?;
-        let test = Corpus::joined("the test text", tests.iter().map(|(corpus, _)| corpus));
+            self.row.iter().map(|row| self.recipe_of(row, run)).collect::<Result<_>>()?;
         std::fs::create_dir_all(&run.output).map_err(judou::Error::io(run.output.display()))?;
         let mut table = Table::default();
         for (number, (row, recipe)) in (1..).zip(self.row.iter().zip(&recipes)) {
             report(Event::Row(&row.name));
+            let tests =
+                sources::read(row.test.as_ref().unwrap_or(&self.test), self.job, false, &run.data)?;
+            let test = Corpus::joined("the test text", tests.iter().map(|(corpus, _)| corpus));
             let dataset = Dataset::load(recipe, &run.data)?;
             if row.hmm {
                 score(&mut table, &row.name, hmm::model(recipe, &dataset), &test)?;
@@ -84,7 +93,7 @@ impl Study {
             }
             let own_run = Run { output: run.output.join(number.to_string()), ..run.clone() };
             let (outcome, network) = own_run.train_on(recipe, &dataset, &mut report)?;
-            let model = Model::load(outcome.model)?;
+            let model = load_model(outcome.model)?;
             let Some(tags) = recipe.network.tags.filter(|_| is_searched(recipe)) else {
                 score(&mut table, &row.name, model, &test)?;
                 continue;
@@ -121,11 +130,24 @@ impl Study {
         Ok(markdown)
     }
 
-    fn recipe_of(&self, row: &Row) -> Result<Recipe> {
-        let recipe = Recipe::read(&self.path.with_file_name(&row.recipe), &row.set)?;
+    fn recipe_of(&self, row: &Row, run: &Run) -> Result<Recipe> {
         let refuse = |reason: &str| {
             Err(Error::unusable(self.path.display(), format!("row {:?}: {reason}", row.name)))
         };
+        let read = |file| files::read_text(&self.path.with_file_name(file));
+        let mut overrides: Vec<String> = row.with.iter().map(read).collect::<Result<_>>()?;
+        overrides.extend_from_slice(&row.set);
+        if let Some(from) = &row.from {
+            let mut earlier = self.row.iter().take_while(|other| !std::ptr::eq(*other, row));
+            let Some(index) = earlier.position(|other| other.name == *from && !other.hmm) else {
+                return refuse("`from` names no earlier row with a network");
+            };
+            let model = run.output.join((index + 1).to_string()).join("model.safetensors");
+            let model = std::path::absolute(&model).map_err(judou::Error::io(model.display()))?;
+            overrides
+                .push(format!("from = {}", toml::Value::from(model.to_string_lossy().as_ref())));
+        }
+        let recipe = Recipe::read(&self.path.with_file_name(&row.recipe), &overrides)?;
         if recipe.job != self.job {
             refuse("its recipe is for another job")
         } else if (row.decoders || !row.sub_models.is_empty()) && !is_searched(&recipe) {
@@ -152,6 +174,6 @@ fn score(table: &mut Table, name: &str, model: Model, test: &Corpus) -> Result<(
             return Ok(());
         }
     };
-    table.add_words(name, words::score(test, false, &found, None)?);
+    table.add_words(name, words::score(test, &found, Scoring::default())?);
     Ok(())
 }

@@ -9,7 +9,7 @@ use super::search::Search;
 use super::table::Table;
 use crate::corpus::{Corpus, Line, books};
 use crate::data::tag_counts::log_shares;
-use crate::data::{Dataset, Stream, sources};
+use crate::data::{Dataset, sources};
 use crate::network::Network;
 use crate::recipe::Schedule;
 use crate::run::snapshot::Snapshot;
@@ -59,7 +59,7 @@ pub(super) fn compare(
         }
         let mut experts = Vec::new();
         for (name, lines) in groups.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-            experts.push(Expert::new(&recipe, dataset, network.clone(), &Corpus { name, lines })?);
+            experts.push(Expert::new(&recipe, dataset, network.clone(), Corpus { name, lines })?);
         }
         let pick = |line: &Line| {
             let fits =
@@ -82,17 +82,14 @@ struct Expert {
 }
 
 impl Expert {
-    fn new(recipe: &Recipe, all: &Dataset, mut network: Network, books: &Corpus) -> Result<Self> {
-        let stream = Stream::new(books, &all.alphabet, 1.0);
-        let mut counts = vec![0.5; all.alphabet.size()];
-        stream.symbols.iter().for_each(|&symbol| counts[usize::from(symbol)] += 1.0);
+    fn new(recipe: &Recipe, all: &Dataset, mut network: Network, books: Corpus) -> Result<Self> {
+        let log_prior = (books.lines.len() as f32).ln();
         let dataset = Dataset {
-            alphabet: all.alphabet.clone(),
             lexicon: all.lexicon.clone(),
-            streams: vec![stream],
-            dev: Vec::new(),
-            fingerprint: 0,
+            ..Dataset::new(all.alphabet.clone(), vec![(books, 1.0)])
         };
+        let mut counts = vec![0.5; all.alphabet.size()];
+        dataset.streams[0].symbols.iter().for_each(|&symbol| counts[usize::from(symbol)] += 1.0);
         let mut stepper = Stepper::new(recipe, &dataset);
         network
             .parameters()
@@ -101,13 +98,9 @@ impl Expert {
         for step in 1..=stepper.steps {
             stepper.step(&mut network, step, rayon::current_num_threads(), &[]);
         }
-        let (bytes, _) =
-            Snapshot { recipe, sample: stepper.sample(), dataset: &dataset }.export(&network)?;
-        Ok(Self {
-            model: Model::from_bytes(&bytes)?,
-            log_prior: (books.lines.len() as f32).ln(),
-            symbols: log_shares(&counts),
-        })
+        let (_, model) =
+            Snapshot { recipe, sample: stepper.sample(), dataset: &dataset }.take(&network)?;
+        Ok(Self { model, log_prior, symbols: log_shares(&counts) })
     }
 
     fn log_probability(&self, line: &Line, dataset: &Dataset) -> f32 {

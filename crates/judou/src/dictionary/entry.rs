@@ -1,5 +1,7 @@
 //! jieba's line format for user words.
 
+use std::fmt;
+
 use crate::text::pieces::CONTEXT_BYTES;
 use crate::{Result, TextReader};
 
@@ -53,6 +55,13 @@ impl Entry {
         let is_forbidden =
             frequency.is_some_and(|digits| digits.bytes().all(|digit| digit == b'0'));
         Ok(Some(Self { word: word.to_owned(), is_forbidden }))
+    }
+}
+
+/// A line that [`Entry::parse`] reads back.
+impl fmt::Display for Entry {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}\t{}", self.word, u8::from(!self.is_forbidden))
     }
 }
 

@@ -18,6 +18,7 @@ use std::fmt;
 use fearless_simd::{Level, Simd};
 
 pub(crate) use self::tiles::{LANES, Matrix, Rows, Sums};
+pub use self::tiles::{LIGHT, burden};
 
 /// A set of vector instructions that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -81,6 +82,11 @@ impl Kernel {
                 || tiles::multiply(x86::Vnni::new(token), matrix, rows, sums),
             ),
             #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2(token) if matrix.is_light => token.vectorize(
+                #[inline(always)]
+                || x86::multiply_light(token, matrix, rows, sums),
+            ),
+            #[cfg(target_arch = "x86_64")]
             Instructions::Avx2(token) => token.vectorize(
                 #[inline(always)]
                 || tiles::multiply(token, matrix, rows, sums),
@@ -124,10 +130,13 @@ mod tests {
     #[test]
     fn every_kernel_equals_the_scalar_product() {
         let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..200 {
+        for _ in 0..600 {
             let (inputs, outputs) = (4 * random.usize(1..20), random.usize(1..150));
             let (count, stride) = (random.usize(0..40), random.usize(1..100));
-            let weights = values(&mut random, outputs * inputs, -127);
+            let mut weights = values(&mut random, outputs * inputs, -127);
+            // Eight weights of 16 are the most that is light, and eight of 17 would overflow.
+            let most = [16, 17, i8::MAX][random.usize(..3)];
+            weights.iter_mut().for_each(|weight| *weight = (*weight).clamp(-most, most));
             let biases: Vec<i32> = (0..outputs).map(|_| random.i32(-9999..9999)).collect();
             let data = values(&mut random, count * stride + inputs, -128);
             let matrix = Matrix::new(&weights, &biases);

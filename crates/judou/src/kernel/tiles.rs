@@ -7,6 +7,26 @@ pub(crate) const LANES: usize = 16;
 /// Inputs that one step consumes.
 pub(super) const DEPTH: usize = 4;
 
+/// Steps that a kernel may add up in 16 bits, if the weights are light enough.
+pub(super) const BURST: usize = 4;
+/// The greatest [`burden`] of light weights: 255 times this fits in 16 bits.
+pub const LIGHT: f32 = 128.0;
+
+/// The largest sum of the positive weights, or of the negative ones, that meet in a burst's 16 bits.
+/// Those are the first two of each step, or the last two.
+pub fn burden(row: impl Iterator<Item = f32>) -> f32 {
+    let (mut sums, mut largest) = ([[0.0; 2]; 2], 0.0_f32);
+    for (index, weight) in row.enumerate() {
+        if index.is_multiple_of(BURST * DEPTH) {
+            sums = [[0.0; 2]; 2];
+        }
+        let sum = &mut sums[index / 2 % 2][usize::from(weight < 0.0)];
+        *sum += weight.abs();
+        largest = largest.max(*sum);
+    }
+    largest
+}
+
 /// The sums of one block of outputs.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -24,6 +44,9 @@ pub(crate) struct Matrix {
     biases: Vec<Sums>,
     /// The biases for a kernel that adds 128 to each input, less what that adds to the sums.
     shifted_biases: Vec<Sums>,
+    /// Whether its steps come in whole bursts, none of which can overflow.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub(super) is_light: bool,
 }
 
 impl Matrix {
@@ -35,6 +58,10 @@ impl Matrix {
             steps: vec![Step::default(); blocks * depth],
             biases: vec![Sums::default(); blocks],
             shifted_biases: vec![Sums::default(); blocks],
+            is_light: depth.is_multiple_of(BURST)
+                && weights
+                    .chunks_exact(inputs)
+                    .all(|row| burden(row.iter().map(|&weight| weight.into())) <= LIGHT),
         };
         for (output, (row, &bias)) in weights.chunks_exact(inputs).zip(biases).enumerate() {
             let (block, lane) = (output / LANES, output % LANES);
@@ -50,6 +77,11 @@ impl Matrix {
             matrix.shifted_biases[block].0[lane] = bias.wrapping_sub(total.wrapping_mul(128));
         }
         matrix
+    }
+
+    #[inline(always)]
+    pub(super) fn inputs(&self) -> usize {
+        self.steps.len() / self.blocks() * DEPTH
     }
 
     /// The number of [`Sums`] in one row of the result.
@@ -70,8 +102,10 @@ pub(crate) struct Rows<'a> {
 pub(super) trait Dot: Copy {
     /// How many blocks of sums fit in the registers beside the operands.
     const TILE: usize;
-    /// Whether [`Dot::spread`] adds 128 to each input.
+    /// Whether 128 is added to each input.
     const SHIFTS_INPUTS: bool = false;
+    /// The steps between two calls of [`Dot::carry`]. It divides the depth.
+    const STEPS: usize = 1;
     type Sums: Copy;
     type Inputs: Copy;
 
@@ -79,6 +113,12 @@ pub(super) trait Dot: Copy {
     fn spread(self, inputs: [i8; DEPTH]) -> Self::Inputs;
     fn add(self, sums: Self::Sums, inputs: Self::Inputs, weights: &Step) -> Self::Sums;
     fn store(self, sums: Self::Sums) -> Sums;
+
+    /// Widens what the last steps added up in narrow numbers.
+    #[inline(always)]
+    fn carry(self, sums: Self::Sums) -> Self::Sums {
+        sums
+    }
 }
 
 #[inline(always)]
@@ -88,7 +128,7 @@ pub(super) fn multiply<D: Dot>(dot: D, matrix: &Matrix, rows: Rows<'_>, sums: &m
         dot,
         matrix,
         rows,
-        depth: matrix.steps.len() / blocks,
+        depth: matrix.inputs() / DEPTH,
         count: sums.len() / blocks,
         sums,
     };
@@ -101,6 +141,8 @@ pub(super) fn multiply<D: Dot>(dot: D, matrix: &Matrix, rows: Rows<'_>, sums: &m
         product.cover::<12, 4, 1>();
     } else if D::TILE >= 4 {
         product.cover::<4, 2, 1>();
+    } else if D::TILE >= 2 && blocks.is_multiple_of(2) {
+        product.cover::<1, 1, 2>();
     } else {
         product.cover::<1, 1, 1>();
     }
@@ -145,20 +187,28 @@ impl<D: Dot> Product<'_, D> {
                 first[across] = dot.load(&biases[across]);
             }
             let mut tile = [first; HEIGHT];
-            for step in 0..depth {
+            for burst in 0..depth / D::STEPS {
+                for offset in 0..D::STEPS {
+                    let step = burst * D::STEPS + offset;
+                    for down in 0..HEIGHT {
+                        // SAFETY: `values` was cut above to end with the last step of the last row.
+                        let inputs = dot.spread(unsafe {
+                            values
+                                .as_ptr()
+                                .add(down * stride + step * DEPTH)
+                                .cast::<[i8; DEPTH]>()
+                                .read()
+                        });
+                        for across in 0..WIDTH {
+                            // SAFETY: `steps` was cut above to `depth` steps for each of `WIDTH` blocks.
+                            let weights = unsafe { steps.get_unchecked(across * depth + step) };
+                            tile[down][across] = dot.add(tile[down][across], inputs, weights);
+                        }
+                    }
+                }
                 for down in 0..HEIGHT {
-                    // SAFETY: `values` was cut above to end with the last step of the last row.
-                    let inputs = dot.spread(unsafe {
-                        values
-                            .as_ptr()
-                            .add(down * stride + step * DEPTH)
-                            .cast::<[i8; DEPTH]>()
-                            .read()
-                    });
                     for across in 0..WIDTH {
-                        // SAFETY: `steps` was cut above to `depth` steps for each of `WIDTH` blocks.
-                        let weights = unsafe { steps.get_unchecked(across * depth + step) };
-                        tile[down][across] = dot.add(tile[down][across], inputs, weights);
+                        tile[down][across] = dot.carry(tile[down][across]);
                     }
                 }
             }

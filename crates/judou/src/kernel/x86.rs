@@ -1,11 +1,12 @@
 //! The step on AVX-512 VNNI and on AVX2. Both multiply unsigned bytes by signed ones.
 
 use std::arch::x86_64::*;
+use std::cell::Cell;
 
 use bytemuck::must_cast;
 use fearless_simd::{Avx2, Avx512};
 
-use super::tiles::{DEPTH, Dot, Step, Sums};
+use super::tiles::{self, BURST, DEPTH, Dot, Matrix, Rows, Step, Sums};
 
 #[derive(Clone, Copy)]
 pub(super) struct Vnni {
@@ -91,5 +92,78 @@ impl Dot for Avx2 {
     #[inline(always)]
     fn store(self, sums: Self::Sums) -> Sums {
         must_cast(sums)
+    }
+}
+
+/// AVX2 for light weights, with which a step takes half the instructions.
+#[derive(Clone, Copy)]
+pub(super) struct Bursts(Avx2);
+
+thread_local! {
+    static SHIFTED: Cell<Vec<i8>> = Cell::default();
+}
+
+/// Adds 128 to the inputs beforehand, since the tiles have no register to spare for that.
+#[inline(always)]
+pub(super) fn multiply_light(token: Avx2, matrix: &Matrix, rows: Rows<'_>, sums: &mut [Sums]) {
+    let (count, inputs) = (sums.len() / matrix.blocks(), matrix.inputs());
+    let stride = rows.stride.min(inputs);
+    let mut shifted = SHIFTED.take();
+    shifted.resize(shifted.len().max(count * stride + inputs), 0);
+    // Rows that overlap or touch are copied as one.
+    let (copies, length) = if stride == rows.stride {
+        (count.min(1), count * stride + inputs - stride)
+    } else {
+        (count, inputs)
+    };
+    for copy in 0..copies {
+        let from = &rows.values[copy * rows.stride..][..length];
+        shifted[copy * stride..].iter_mut().zip(from).for_each(|(to, from)| *to = from ^ i8::MIN);
+    }
+    tiles::multiply(Bursts(token), matrix, Rows { values: &shifted, stride }, sums);
+    SHIFTED.set(shifted);
+}
+
+impl Dot for Bursts {
+    const TILE: usize = 2;
+    const SHIFTS_INPUTS: bool = true;
+    const STEPS: usize = BURST;
+    /// In 32 bits, and what this burst has added in 16.
+    type Sums = [[__m256i; 2]; 2];
+    type Inputs = __m256i;
+
+    #[inline(always)]
+    fn load(self, sums: &Sums) -> Self::Sums {
+        must_cast([*sums, Sums::default()])
+    }
+
+    #[inline(always)]
+    fn spread(self, inputs: [i8; DEPTH]) -> __m256i {
+        // SAFETY: the token proves AVX2.
+        unsafe { _mm256_set1_epi32(must_cast(inputs)) }
+    }
+
+    #[inline(always)]
+    fn add(self, [wide, mut narrow]: Self::Sums, inputs: __m256i, weights: &Step) -> Self::Sums {
+        for (narrow, weights) in narrow.iter_mut().zip(must_cast::<_, [__m256i; 2]>(weights.0)) {
+            // SAFETY: the token proves AVX2.
+            *narrow = unsafe { _mm256_add_epi16(*narrow, _mm256_maddubs_epi16(inputs, weights)) };
+        }
+        [wide, narrow]
+    }
+
+    #[inline(always)]
+    fn carry(self, [mut wide, narrow]: Self::Sums) -> Self::Sums {
+        for (wide, narrow) in wide.iter_mut().zip(narrow) {
+            // SAFETY: the token proves AVX2.
+            *wide =
+                unsafe { _mm256_add_epi32(*wide, _mm256_madd_epi16(narrow, _mm256_set1_epi16(1))) };
+        }
+        [wide, must_cast(Sums::default())]
+    }
+
+    #[inline(always)]
+    fn store(self, [wide, _]: Self::Sums) -> Sums {
+        must_cast(wide)
     }
 }

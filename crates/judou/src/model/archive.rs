@@ -91,6 +91,7 @@ impl<T: Element> Deref for Tensor<T> {
 }
 
 /// An opened file.
+#[derive(Clone)]
 pub struct Archive {
     name: String,
     storage: Storage,
@@ -160,6 +161,16 @@ impl Archive {
         self.index.info(name).is_some()
     }
 
+    /// What messages call the file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The length of a tensor's first axis, or 0 if there is none.
+    pub fn rows(&self, name: &str) -> usize {
+        self.index.info(name).and_then(|info| info.shape.first().copied()).unwrap_or(0)
+    }
+
     /// A tensor that is not empty, with its shape.
     pub fn tensor<T: Element, const RANK: usize>(
         &self,
@@ -180,6 +191,20 @@ impl Archive {
         }
     }
 
+    /// A copy of the tensors, for a new file.
+    pub fn to_writer(&self) -> ArchiveWriter {
+        let copy = |name: String| {
+            let TensorInfo { dtype, shape, data_offsets: (start, end) } = self.index.info(&name)?;
+            Some((
+                name,
+                *dtype,
+                shape.clone(),
+                self.storage.bytes()[self.data_start..][*start..*end].to_vec(),
+            ))
+        };
+        ArchiveWriter { tensors: self.index.offset_keys().into_iter().filter_map(copy).collect() }
+    }
+
     /// Declares the file damaged, for `reason`, unless `condition` holds.
     pub fn require(&self, condition: bool, reason: &str) -> Result<()> {
         if condition { Ok(()) } else { Err(self.damaged(reason)) }
@@ -197,8 +222,9 @@ pub struct ArchiveWriter {
 }
 
 impl ArchiveWriter {
-    /// Adds a tensor.
+    /// Adds a tensor, in place of any of the same name.
     pub fn add<T: Element>(&mut self, name: &str, shape: &[usize], values: &[T]) {
+        self.tensors.retain(|(other, ..)| other != name);
         self.tensors.push((
             name.to_owned(),
             T::DTYPE,

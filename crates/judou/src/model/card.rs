@@ -64,6 +64,8 @@ pub enum Family {
     Window,
     /// Stacked bidirectional LSTM or GRU layers.
     Recurrent,
+    /// A published design that stays in float, and that only `judou-train` runs.
+    Research,
 }
 
 impl Family {
@@ -72,7 +74,7 @@ impl Family {
     pub fn reach(self) -> usize {
         match self {
             Self::Window => 2,
-            Self::Recurrent => 1,
+            Self::Recurrent | Self::Research => 1,
         }
     }
 }
@@ -135,6 +137,9 @@ impl fmt::Display for Card {
         }
         for Credit { data, terms } in &self.credits {
             writeln!(formatter, "- {data}\n  Terms: {terms}")?;
+        }
+        if self.scores.is_empty() {
+            return Ok(());
         }
         writeln!(
             formatter,

@@ -3,22 +3,23 @@
 pub(crate) mod archive;
 pub(crate) mod card;
 mod embedded;
+pub(crate) mod terms;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use self::archive::Archive;
-use self::card::{Card, Job};
+use self::card::{Card, Family, Job};
 use self::embedded::EMBEDDED;
 use crate::dictionary::Match;
 use crate::network::features::Reader;
-use crate::network::lexicon::Lexicon;
+use crate::network::lexicon::{Lexicon, Usage};
 use crate::network::{Network, Scorer, Scores};
 use crate::tags::Chain;
 use crate::text::alphabet::{Alphabet, Symbol};
 use crate::text::units;
-use crate::{Error, Kernel, Result, gaps};
+use crate::{Entry, Error, Kernel, Result, gaps};
 
 /// A loaded model. Clones share its tables, and any number of threads may use it at once.
 #[derive(Clone)]
@@ -39,6 +40,8 @@ pub struct Parts {
     pub scorer: Box<dyn Scorer>,
     /// Its transitions, if it scores tags.
     pub chain: Option<Chain>,
+    /// The user words that it was adapted with.
+    pub terms: Vec<Entry>,
 }
 
 /// What a model made of the last text. The buffers are reused.
@@ -51,14 +54,19 @@ pub(crate) struct Scored {
 impl Model {
     /// The embedded model of this name, or else the model file at this path.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
-        let path = name_or_path.as_ref();
+        Self::read(&Self::archive(name_or_path.as_ref())?)
+    }
+
+    /// The opened file of what [`load`](Self::load) would load.
+    #[doc(hidden)]
+    pub fn archive(path: &Path) -> Result<Archive> {
         match EMBEDDED.iter().find(|(name, _)| path.as_os_str() == *name) {
-            Some((name, bytes)) => Self::read(&Archive::embedded(name, bytes)?),
+            Some((name, bytes)) => Archive::embedded(name, bytes),
             None if matches!(path.try_exists(), Ok(false)) => Err(Error::UnknownModel {
                 name: path.display().to_string(),
                 embedded: Self::embedded_names().collect::<Vec<_>>().join(", "),
             }),
-            None => Self::read(&Archive::open(path)?),
+            None => Archive::open(path),
         }
     }
 
@@ -72,13 +80,23 @@ impl Model {
         EMBEDDED.iter().map(|&(name, _)| name)
     }
 
-    fn read(archive: &Archive) -> Result<Self> {
+    /// The int8 model in a file.
+    #[doc(hidden)]
+    pub fn read(archive: &Archive) -> Result<Self> {
         let card: Card = archive.card()?;
+        if card.family == Family::Research {
+            return Err(Error::ResearchModel { name: archive.name().to_owned() });
+        }
         let alphabet = Alphabet::read(archive)?;
         let network = Network::read(archive, &card, alphabet.size())?;
-        let lexicon = network.needs_lexicon().then(|| Lexicon::read(archive)).transpose()?;
-        let chain = card.tags.map(|tags| Chain::read(archive, tags)).transpose()?;
-        Ok(Self::from_parts(Parts { card, alphabet, lexicon, scorer: Box::new(network), chain }))
+        Ok(Self::from_parts(Parts {
+            lexicon: network.needs_lexicon().then(|| Lexicon::read(archive)).transpose()?,
+            chain: card.tags.map(|tags| Chain::read(archive, tags)).transpose()?,
+            terms: terms::read(archive)?,
+            scorer: Box::new(network),
+            alphabet,
+            card,
+        }))
     }
 
     /// A model around any scorer, which is how the trainer runs float networks.
@@ -90,6 +108,26 @@ impl Model {
     /// What the model says about itself.
     pub fn card(&self) -> &Card {
         &self.parts.card
+    }
+
+    /// The user words that the model was adapted with. They apply beside any others.
+    pub fn terms(&self) -> &[Entry] {
+        &self.parts.terms
+    }
+
+    /// What the model is made of.
+    #[doc(hidden)]
+    pub fn parts(&self) -> &Parts {
+        &self.parts
+    }
+
+    /// What the model's lexicon says about a word, if it has it.
+    #[doc(hidden)]
+    pub fn usage(&self, word: &str) -> Option<Usage> {
+        let (mut units, mut reader) = (units::Units::default(), Reader::default());
+        units.read(word, self.alphabet());
+        reader.read(self.alphabet(), self.parts.lexicon.as_ref(), &units.symbols, || true);
+        reader.words.usage(units.inner())
     }
 
     /// The same model on other vector instructions. The results are the same, bit for bit.
@@ -111,6 +149,11 @@ impl Model {
             found if found == wanted => Ok(self),
             found => Err(Error::WrongJob { wanted, found }),
         }
+    }
+
+    /// The model's terms, then `entries`, which overrule them.
+    pub(crate) fn terms_and(&self, entries: impl IntoIterator<Item = Entry>) -> Vec<Entry> {
+        self.terms().iter().cloned().chain(entries).collect()
     }
 
     pub(crate) fn alphabet(&self) -> &Alphabet {

@@ -37,6 +37,18 @@ pub struct Evidence<'a> {
     given: &'a [u8],
 }
 
+impl Evidence<'_> {
+    /// A bit for each length of lexicon word that starts at a unit, then for each that ends there.
+    #[inline(always)]
+    pub fn word_bits(self, unit: usize) -> u8 {
+        let lengths = |marks: u8| {
+            (0..4).map(|length| u8::from(marks >> (2 * length) & 0b11 != 0) << length).sum::<u8>()
+        };
+        let starting = self.words.starting.get(unit);
+        starting.map_or(0, |&starting| lengths(starting) | lengths(self.words.ending[unit]) << 4)
+    }
+}
+
 /// Works out the evidence of one text after another, in the same buffers.
 #[derive(Default)]
 pub struct Reader {

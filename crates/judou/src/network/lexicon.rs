@@ -189,7 +189,8 @@ impl Lexicon {
         Self { levels: levels.iter().map(Level::new).collect() }
     }
 
-    pub(crate) fn read(archive: &Archive) -> Result<Self> {
+    /// The lexicon of a model file.
+    pub fn read(archive: &Archive) -> Result<Self> {
         let level = |length: usize| {
             let (pilots, [_]) = archive.tensor(&format!("lexicon.{length}.pilots"))?;
             let (entries, [_]) = archive.tensor(&format!("lexicon.{length}.entries"))?;

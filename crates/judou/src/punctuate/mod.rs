@@ -5,6 +5,7 @@ mod bare;
 mod odds;
 mod pairs;
 mod placing;
+mod user_words;
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -13,17 +14,19 @@ pub use self::addition::{Addition, Quotes, insert};
 use self::bare::Bare;
 use self::odds::{Odds, STOPS, probabilities};
 use self::placing::Placer;
+use crate::dictionary::{Dictionary, Match};
 use crate::gaps::{CUT, JOIN, probability};
 use crate::marks::{Gap, Group, is_break};
 use crate::model::Scored;
 use crate::text::pieces;
 use crate::text::units::{Units, lines};
-use crate::{Job, Model, Result};
+use crate::{Entry, Job, Model, Result};
 
 /// Adds punctuation to Classical Chinese. It is cheap to clone, and threads may share one.
 #[derive(Clone, Debug)]
 pub struct Punctuator {
     model: Model,
+    dictionary: Dictionary,
     breaks_only: bool,
     quotes: Quotes,
     threshold: f32,
@@ -36,6 +39,7 @@ struct Scratch {
     bare: Bare,
     scored: Scored,
     margins: Vec<f32>,
+    matches: Vec<Match>,
     additions: Vec<Addition>,
 }
 
@@ -52,12 +56,20 @@ impl Punctuator {
     pub fn new(model: Model) -> Result<Self> {
         // A model of tags has its best path where the odds are even.
         let threshold = if model.card().tags.is_some() { 0.5 } else { Self::DEFAULT_THRESHOLD };
-        Ok(Self {
+        let punctuator = Self {
             model: model.for_job(Job::Punctuate)?,
+            dictionary: Dictionary::default(),
             breaks_only: false,
             quotes: Quotes::default(),
             threshold,
-        })
+        };
+        punctuator.user_words([])
+    }
+
+    /// Adds no mark inside these words, in place of any given before, unless the network is sure of one.
+    pub fn user_words(self, entries: impl IntoIterator<Item = Entry>) -> Result<Self> {
+        let dictionary = Dictionary::new(self.model.terms_and(entries), |word| word.into())?;
+        Ok(Self { dictionary, ..self })
     }
 
     /// Puts 。 at every break, and no other mark.
@@ -170,11 +182,13 @@ impl Punctuator {
     }
 
     fn decide(&self, piece: &str, scratch: &mut Scratch) {
-        let Scratch { units, bare, scored, margins, additions } = scratch;
+        let Scratch { units, bare, scored, margins, matches, additions } = scratch;
         units.read(piece, self.model.alphabet());
         bare.read(piece, units);
         self.model.score(&bare.symbols, &bare.shown, &[], scored);
         let has_tags = self.model.card().tags.is_some();
+        self.dictionary.find(piece, &units.offsets, matches);
+        user_words::seal(matches, (!has_tags).then_some(&scored.scores), &mut bare.given);
         if has_tags {
             margins.clear();
             margins.extend(bare.given.iter().map(|given| match given.marks.mark {

@@ -126,21 +126,22 @@ thread_local! {
 impl Segmenter {
     /// A segmenter with the default options. Fails if the model was trained for another job.
     pub fn new(model: Model) -> Result<Self> {
-        Ok(Self {
+        let segmenter = Self {
             model: model.for_job(Job::Segment)?,
             dictionary: Dictionary::default(),
             split_names: false,
             force: false,
             search: false,
             confidence: false,
-        })
+        };
+        segmenter.user_words([])
     }
 
     /// Prefers these words, in place of any given before. One comes out whole unless it would tear
     /// a word that the network is sure of.
     pub fn user_words(self, entries: impl IntoIterator<Item = Entry>) -> Result<Self> {
         Ok(Self {
-            dictionary: Dictionary::new(entries.into_iter().collect(), |word| word.into())?,
+            dictionary: Dictionary::new(self.model.terms_and(entries), |word| word.into())?,
             ..self
         })
     }
@@ -189,6 +190,22 @@ impl Segmenter {
                 }
                 (search, confidence) => scratch
                     .visit_tokens(piece, cut_count, &mut start, search, confidence, &mut visit),
+            }
+        }
+        SCRATCH.set(Some(scratch));
+    }
+
+    /// Passes on each word and each whitespace character, with the log odds of the gap before it.
+    #[doc(hidden)]
+    pub fn for_each_with_margin<'a>(&self, mut text: &'a str, mut visit: impl FnMut(&'a str, f32)) {
+        let mut scratch = SCRATCH.take().unwrap_or_default();
+        while !text.is_empty() {
+            let piece;
+            (piece, text) = text.split_at(self.first_piece(text));
+            let cut_count = self.decide(piece, &mut scratch);
+            for pair in scratch.cuts[..cut_count].windows(2) {
+                let word = pair[0] as usize..pair[1] as usize;
+                visit(&piece[scratch.units.bytes(word.clone())], scratch.margins[word.start]);
             }
         }
         SCRATCH.set(Some(scratch));

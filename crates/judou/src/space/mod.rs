@@ -71,17 +71,14 @@ thread_local! {
 impl Spacer {
     /// A spacer that takes the given spaces as evidence. Fails if the model is for another job.
     pub fn new(model: Model) -> Result<Self> {
-        Ok(Self {
-            model: model.for_job(Job::Space)?,
-            dictionary: Dictionary::default(),
-            reset: false,
-        })
+        let model = model.for_job(Job::Space)?;
+        Self { model, dictionary: Dictionary::default(), reset: false }.user_words([])
     }
 
     /// Spaces these words as they are written, in place of any given before. Particles may follow.
     pub fn user_words(self, entries: impl IntoIterator<Item = Entry>) -> Result<Self> {
         Ok(Self {
-            dictionary: Dictionary::new(entries.into_iter().collect(), user_words::pattern)?,
+            dictionary: Dictionary::new(self.model.terms_and(entries), user_words::pattern)?,
             ..self
         })
     }

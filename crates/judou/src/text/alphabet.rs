@@ -17,6 +17,8 @@ pub const UNKNOWN: Symbol = 1;
 
 const TENSOR: &str = "alphabet";
 const BASES: &str = "alphabet.bases";
+/// Nothing past the ideographic planes is worth a symbol.
+const LAST: char = '\u{3FFFF}';
 
 /// Which differences between characters a network does not see.
 #[derive(Clone, Debug, Default)]
@@ -74,36 +76,46 @@ pub struct Alphabet {
 impl Alphabet {
     /// Gives a symbol to each of the `known` folded characters, in order, while symbols last.
     pub fn new(folding: &Folding, known: &[char]) -> Self {
-        /// Nothing past the ideographic planes is worth a symbol.
-        const LAST: char = '\u{3FFFF}';
         let numbers: HashMap<char, Symbol> =
             known.iter().copied().zip(UNKNOWN + 1..=Symbol::MAX).collect();
         let base = |character: char| *numbers.get(&folding.fold(character)).unwrap_or(&UNKNOWN);
-        let symbol = |code: u32| match char::from_u32(code) {
-            Some(character) => numbers
-                .get(&folding.written(character))
-                .copied()
-                .filter(|_| folding.keeps_variants)
-                .unwrap_or_else(|| base(character)),
-            None => UNKNOWN,
+        let symbol = |character: char| {
+            let own = numbers.get(&folding.written(character)).filter(|_| folding.keeps_variants);
+            own.copied().unwrap_or_else(|| base(character))
         };
-        let mut symbols: Vec<Symbol> = (0..=u32::from(LAST)).map(symbol).collect();
-        let used = symbols.iter().rposition(|&symbol| symbol != UNKNOWN);
-        symbols.truncate(used.unwrap_or(0) + 1);
         let bases: Vec<Symbol> = [EDGE, UNKNOWN]
             .into_iter()
             .chain(known[..numbers.len()].iter().copied().map(base))
             .collect();
         Self {
-            symbols: Tensor::from_vec(symbols),
+            symbols: table_of(symbol),
             size: bases.len(),
             bases: folding.keeps_variants.then(|| Tensor::from_vec(bases)),
         }
     }
 
-    pub(crate) fn read(archive: &Archive) -> Result<Self> {
+    /// This alphabet with a further symbol for each of the `wanted` folded characters that has none.
+    pub fn extended(&self, folding: &Folding, wanted: &[char]) -> Self {
+        let symbol_of = self.lookup();
+        let missing = wanted.iter().copied().filter(|&character| symbol_of(character) == UNKNOWN);
+        let free = (self.size..).map_while(|symbol| Symbol::try_from(symbol).ok());
+        let numbers: HashMap<char, Symbol> = missing.zip(free).collect();
+        let symbol = |character: char| match symbol_of(character) {
+            UNKNOWN => *numbers.get(&folding.fold(character)).unwrap_or(&UNKNOWN),
+            known => known,
+        };
+        let size = self.size + numbers.len();
+        let with_new = |bases: &[Symbol]| {
+            let new = (self.size..size).map(|symbol| symbol as Symbol);
+            Tensor::from_vec(bases.iter().copied().chain(new).collect())
+        };
+        Self { symbols: table_of(symbol), bases: self.bases().map(with_new), size }
+    }
+
+    /// The alphabet of a model file.
+    pub fn read(archive: &Archive) -> Result<Self> {
         let (symbols, [_]) = archive.tensor(TENSOR)?;
-        let (_, [size, _]) = archive.tensor::<i8, 2>(Feature::Character.tensor_name())?;
+        let size = archive.rows(Feature::Character.tensor_name());
         let bases = archive
             .has(BASES)
             .then(|| archive.tensor(BASES).map(|(bases, [_])| bases))
@@ -150,6 +162,16 @@ impl Alphabet {
     }
 }
 
+/// The symbol of each code point, up to the last one that is known.
+fn table_of(symbol: impl Fn(char) -> Symbol) -> Tensor<Symbol> {
+    let codes = 0..=u32::from(LAST);
+    let mut symbols: Vec<Symbol> =
+        codes.map(|code| char::from_u32(code).map_or(UNKNOWN, &symbol)).collect();
+    let used = symbols.iter().rposition(|&symbol| symbol != UNKNOWN);
+    symbols.truncate(used.unwrap_or(0) + 1);
+    Tensor::from_vec(symbols)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -163,5 +185,9 @@ mod tests {
         let symbols: Vec<_> = "aAＡ07７国國①𠮷".chars().map(alphabet.lookup()).collect();
         assert_eq!(symbols, [2, 2, 2, 3, 3, 3, 4, 4, UNKNOWN, UNKNOWN]);
         assert_eq!(alphabet.size(), 5);
+
+        let extended = alphabet.extended(&folding, &['国', 'b', '𠮷']);
+        let symbols: Vec<_> = "a國bＢ𠮷c".chars().map(extended.lookup()).collect();
+        assert_eq!((symbols, extended.size()), (vec![2, 4, 5, 5, 6, UNKNOWN], 7));
     }
 }

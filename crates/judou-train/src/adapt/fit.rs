@@ -1,0 +1,104 @@
+//! The training in an adaptation. It is short, so it has no checkpoints.
+
+use judou::internals::{Archive, ArchiveWriter, GapClass};
+use judou::{Entry, Job};
+
+use super::held_out::HeldOut;
+use super::settings::Teaching;
+use crate::corpus::{Corpus, Label, marked};
+use crate::data::Dataset;
+use crate::network::Network;
+use crate::run::snapshot::Snapshot;
+use crate::run::stepper::Stepper;
+use crate::{Device, Error, Event, Point, Recipe, Result};
+
+/// Training stops after this many evaluations in a row below the best.
+const PATIENCE: usize = 5;
+/// Beside labelled text, a model's own labels may be this much of what it sees.
+const SELF_LABELLED_SHARE: f64 = 0.2;
+/// A fixed number, so that the same input gives the same model on any number of cores.
+const SHARDS: usize = 2;
+
+pub(super) struct Trained {
+    pub(super) tensors: ArchiveWriter,
+    pub(super) score: Option<f64>,
+}
+
+/// Returns the best weights, unless there is no text or none beat the score beside `held_out`.
+pub(super) fn fit(
+    recipe: &Recipe,
+    start: Archive,
+    terms: Vec<Entry>,
+    teaching: Teaching,
+    held_out: Option<(&HeldOut, f64)>,
+    mut report: impl FnMut(Event<'_>),
+) -> Result<Option<Trained>> {
+    let train = weighted(teaching, recipe.job);
+    if train.is_empty() {
+        return Ok(None);
+    }
+    let mut dataset = Dataset { terms, ..Dataset::extending(start, recipe, train)? };
+    if recipe.job == Job::Segment && recipe.network.tags.is_none() {
+        // A user's corpus does not mark the gap inside a name, so the model keeps its own opinion.
+        let labels = dataset.streams.iter_mut().flat_map(|stream| &mut stream.labels);
+        labels
+            .filter(|label| **label == GapClass::Inside.into())
+            .for_each(|label| label.0 |= Label::from(GapClass::Name).0);
+    }
+    let mut network = Network::new(recipe, &dataset, Device::Cpu.open()?)?;
+    let (training, mut stepper) = (&recipe.training, Stepper::new(recipe, &dataset));
+    let (steps, snapshot) =
+        (stepper.steps, Snapshot { recipe, dataset: &dataset, sample: stepper.sample() });
+    report(Event::Started { step: 0, steps, gaps_per_step: training.runs * training.run_length });
+
+    let (mut best, mut worse) = (None::<Trained>, 0);
+    for step in 1..=steps {
+        let (loss, gaps) = stepper.step(&mut network, step, SHARDS, &[]);
+        if !loss.is_finite() {
+            return Err(Error::Diverged { step });
+        }
+        report(Event::Stepped);
+        let is_due = step.is_multiple_of(steps.div_ceil(training.evaluations)) || step == steps;
+        let Some((held_out, untrained)) = held_out.filter(|_| is_due) else { continue };
+        let (tensors, model) = snapshot.take(&network)?;
+        let score = held_out.score(&model)?;
+        let is_best = best.as_ref().map_or(score > untrained, |best| Some(score) >= best.score);
+        let epoch = training.epochs * step as f64 / steps as f64;
+        report(Event::Evaluated {
+            point: Point { step, epoch, loss: loss / gaps.max(1) as f64, score },
+            is_best,
+        });
+        (best, worse) = if is_best {
+            (Some(Trained { tensors, score: Some(score) }), 0)
+        } else {
+            (best, worse + 1)
+        };
+        if worse >= PATIENCE {
+            break;
+        }
+    }
+    match held_out {
+        Some(_) => Ok(best),
+        None => Ok(Some(Trained { tensors: snapshot.take(&network)?.0, score: None })),
+    }
+}
+
+fn weighted(Teaching { mut labelled, self_labelled }: Teaching, job: Job) -> Vec<(Corpus, f64)> {
+    if let Some(corpus) = labelled
+        .as_mut()
+        .filter(|corpus| job == Job::Punctuate && corpus.lines.iter().all(|line| line.is_whole()))
+    {
+        marked::forget_unmarked(&mut corpus.lines);
+    }
+    let size =
+        |corpus: &Corpus| corpus.lines.iter().map(|line| line.labels.len()).sum::<usize>() as f64;
+    let weight = labelled
+        .as_ref()
+        .zip(self_labelled.as_ref())
+        .map_or(1.0, |(labelled, own)| SELF_LABELLED_SHARE * (size(labelled) / size(own)).min(1.0));
+    labelled
+        .map(|corpus| (corpus, 1.0))
+        .into_iter()
+        .chain(self_labelled.map(|corpus| (corpus, weight)))
+        .collect()
+}
