@@ -16,13 +16,11 @@ use crate::{Device, Error, Event, Point, Recipe, Result};
 const PATIENCE: usize = 5;
 /// Beside labelled text, a model's own labels may be this much of what it sees.
 const SELF_LABELLED_SHARE: f64 = 0.2;
+/// The weights that are scored and kept are a running mean, which is as calm halfway as at the end.
+/// It is updated this often in a run, by this share.
+const AVERAGING: (usize, f32) = (100, 0.1);
 /// A fixed number, so that the same input gives the same model on any number of cores.
 const SHARDS: usize = 2;
-
-pub(super) struct Trained {
-    pub(super) tensors: ArchiveWriter,
-    pub(super) score: Option<f64>,
-}
 
 /// Returns the best weights, unless there is no text or none beat the score beside `held_out`.
 pub(super) fn fit(
@@ -32,7 +30,7 @@ pub(super) fn fit(
     teaching: Teaching,
     held_out: Option<(&HeldOut, f64)>,
     mut report: impl FnMut(Event<'_>),
-) -> Result<Option<Trained>> {
+) -> Result<Option<ArchiveWriter>> {
     let train = weighted(teaching, recipe.job);
     if train.is_empty() {
         return Ok(None);
@@ -51,35 +49,38 @@ pub(super) fn fit(
         (stepper.steps, Snapshot { recipe, dataset: &dataset, sample: stepper.sample() });
     report(Event::Started { step: 0, steps, gaps_per_step: training.runs * training.run_length });
 
-    let (mut best, mut worse) = (None::<Trained>, 0);
+    let mut mean = network.clone();
+    let (mut best, mut best_score, mut worse) = (None, None, 0);
     for step in 1..=steps {
         let (loss, gaps) = stepper.step(&mut network, step, SHARDS, &[]);
         if !loss.is_finite() {
             return Err(Error::Diverged { step });
         }
         report(Event::Stepped);
+        if step.is_multiple_of(steps.div_ceil(AVERAGING.0)) {
+            mean.approach(&mut network, AVERAGING.1);
+        }
         let is_due = step.is_multiple_of(steps.div_ceil(training.evaluations)) || step == steps;
         let Some((held_out, untrained)) = held_out.filter(|_| is_due) else { continue };
-        let (tensors, model) = snapshot.take(&network)?;
+        let (tensors, model) = snapshot.take(&mean)?;
         let score = held_out.score(&model)?;
-        let is_best = best.as_ref().map_or(score > untrained, |best| Some(score) >= best.score);
+        let is_best = score > untrained && Some(score) >= best_score;
         let epoch = training.epochs * step as f64 / steps as f64;
         report(Event::Evaluated {
             point: Point { step, epoch, loss: loss / gaps.max(1) as f64, score },
             is_best,
         });
-        (best, worse) = if is_best {
-            (Some(Trained { tensors, score: Some(score) }), 0)
-        } else {
-            (best, worse + 1)
-        };
+        worse += 1;
+        if is_best {
+            (best, best_score, worse) = (Some(tensors), Some(score), 0);
+        }
         if worse >= PATIENCE {
             break;
         }
     }
     match held_out {
         Some(_) => Ok(best),
-        None => Ok(Some(Trained { tensors: snapshot.take(&network)?.0, score: None })),
+        None => Ok(Some(snapshot.take(&mean)?.0)),
     }
 }
 

@@ -55,8 +55,8 @@ impl HeldOut {
         Ok((corpus, held_out))
     }
 
-    pub(super) fn lines(&self) -> impl Iterator<Item = &Line> {
-        self.corpus.lines.iter()
+    pub(super) fn lines(&self) -> &[Line] {
+        &self.corpus.lines
     }
 
     pub(super) fn score(&self, model: &Model) -> Result<f64> {
@@ -67,6 +67,7 @@ impl HeldOut {
         }
         let pairs = self
             .lines()
+            .iter()
             .zip(&found.lines)
             .flat_map(|(gold, found)| gold.labels.iter().zip(&found.labels));
         let (mut right, mut labelled) = (0, 0);

@@ -7,7 +7,7 @@ mod labelling;
 mod report;
 mod settings;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use judou::internals::{Archive, write_terms};
 use judou::{Card, Encoding, Entry, Job, Model};
@@ -16,8 +16,9 @@ use self::held_out::HeldOut;
 pub use self::report::{Example, Measure, Report, Scores};
 use self::settings::Teaching;
 use crate::corpus::{Corpus, Format, Reading};
-use crate::network::stored::read_model;
-use crate::{Error, Event, Result, discover, files, load_model};
+use crate::discover::Discovery;
+use crate::network::stored::{model_of, read_model};
+use crate::{Error, Event, Result, load_model};
 
 /// What a model is adapted with. Any of the three kinds of material may be missing.
 #[derive(Clone, Debug, Default)]
@@ -46,86 +47,36 @@ impl Adaptation {
         let archive = Model::archive(&self.from)?;
         let start = read_model(&archive)?;
         let job = start.card().job;
-        let reading = Reading { format: self.format, encoding: self.encoding, ..Reading::new(job) };
-        let corpora: Vec<Corpus> =
-            self.corpora.iter().map(|path| Corpus::read(path, reading)).collect::<Result<_>>()?;
-        corpora.iter().try_for_each(|corpus| check::suits(corpus, job))?;
-        let mut labelled = (!corpora.is_empty())
-            .then(|| Corpus::joined(&files::names(&self.corpora), corpora.iter()));
-
+        let labelled = self.labelled(job)?;
         let discovered = self.discover(&start)?;
-        let terms: Vec<Entry> =
-            start.terms().iter().chain(&discovered).chain(&self.terms).cloned().collect();
-        let with_terms = read_model(&Archive::from_bytes(
-            archive.name().to_owned(),
-            &Self::with_terms(&archive, &terms, start.card())?,
-        )?)?;
-        let mut self_labelled = None;
-        if let Some(teacher) = &self.teacher {
-            let teacher = load_model(teacher)?;
-            if teacher.card().job != job {
-                return Err(
-                    judou::Error::WrongJob { wanted: job, found: teacher.card().job }.into()
-                );
-            }
-            labelled = Some(labelling::label(&teacher, &self.raw, self.encoding)?);
-        } else if !self.raw.is_empty() {
-            self_labelled = Some(labelling::label(&with_terms, &self.raw, self.encoding)?);
-        }
+        let terms = [start.terms(), &discovered, &self.terms].concat();
+        let self_labelled =
+            self.teaches_itself().then(|| self.self_labelled(&terms)).transpose()?;
+        let split = labelled.map(|corpus| HeldOut::split(corpus, job, self.teacher.is_some()));
+        let (labelled, held_out) = split.transpose()?.unzip();
+        let samples = self.samples(held_out.as_ref(), self_labelled.as_ref());
 
-        let (labelled, held_out) = labelled
-            .map(|corpus| HeldOut::split(corpus, job, self.teacher.is_some()))
-            .transpose()?
-            .unzip();
-        let samples: Vec<String> = match (&held_out, &self_labelled) {
-            (Some(held_out), _) => held_out.lines().map(|line| line.text.clone()).collect(),
-            (None, Some(corpus)) => corpus
-                .lines
-                .iter()
-                .take(report::MOST_SAMPLES)
-                .map(|line| line.text.clone())
-                .collect(),
-            (None, None) => self
-                .terms
-                .iter()
-                .take(report::MOST_SAMPLES)
-                .map(|term| term.word.split_whitespace().collect())
-                .collect(),
-        };
         let teaching = Teaching { labelled, self_labelled };
         let recipe = settings::recipe(self, &archive, &teaching)?;
-        let before = held_out.as_ref().map(|held_out| held_out.score(&start)).transpose()?;
-        let untrained =
-            held_out.as_ref().map(|held_out| held_out.score(&with_terms)).transpose()?;
-        let trained = fit::fit(
-            &recipe,
-            archive.clone(),
-            terms.clone(),
-            teaching,
-            held_out.as_ref().zip(untrained),
-            report,
-        )?;
+        // While the weights are as they were, only their own recipe describes them.
+        let card = Card { recipe: start.card().recipe.clone(), ..recipe.card() };
+        let untrained = with_terms(&archive, &terms, &card)?;
+        let score =
+            |model: &Model| held_out.as_ref().map(|held_out| held_out.score(model)).transpose();
+        let to_beat = held_out.as_ref().zip(score(&model_of(&untrained)?)?);
+        let trained = fit::fit(&recipe, archive, terms, teaching, to_beat, report)?;
 
-        let after = trained.as_ref().map_or(untrained, |trained| trained.score);
-        let scores = held_out.zip(before.zip(after)).map(|(held_out, (before, after))| Scores {
-            measure: held_out.measure,
-            lines: held_out.lines().count(),
-            before,
-            after,
-        });
         let is_trained = trained.is_some();
-        let bytes = match trained {
-            Some(trained) => trained.tensors.finish(&recipe.card())?,
-            // The weights are as they were, and only their own recipe describes them.
-            None => Self::with_terms(
-                &archive,
-                &terms,
-                &Card { recipe: start.card().recipe.clone(), ..recipe.card() },
-            )?,
-        };
-        let adapted = read_model(&Archive::from_bytes("the new model".to_owned(), &bytes)?)?;
+        let bytes = trained.map_or(Ok(untrained), |tensors| tensors.finish(&recipe.card()))?;
+        let adapted = model_of(&bytes)?;
+        let scores = held_out.as_ref().zip(score(&start)?.zip(score(&adapted)?));
         let report = Report {
-            scores,
+            scores: scores.map(|(held_out, (before, after))| Scores {
+                measure: held_out.measure,
+                lines: held_out.lines().len(),
+                before,
+                after,
+            }),
             is_trained,
             terms: self.terms.len(),
             discovered: discovered.len(),
@@ -135,35 +86,88 @@ impl Adaptation {
         Ok((bytes, report))
     }
 
+    fn teaches_itself(&self) -> bool {
+        !self.raw.is_empty() && self.teacher.is_none()
+    }
+
+    /// The user's corpora and the teacher's labels, as one.
+    fn labelled(&self, job: Job) -> Result<Option<Corpus>> {
+        let reading = Reading { format: self.format, encoding: self.encoding, ..Reading::new(job) };
+        let mut corpora: Vec<Corpus> =
+            self.corpora.iter().map(|path| Corpus::read(path, reading)).collect::<Result<_>>()?;
+        corpora.iter().try_for_each(|corpus| check::suits(corpus, job))?;
+        if let Some(teacher) = self.teacher.as_ref().map(load_model).transpose()? {
+            if teacher.card().job != job {
+                return Err(
+                    judou::Error::WrongJob { wanted: job, found: teacher.card().job }.into()
+                );
+            }
+            corpora.push(labelling::label(&teacher, &self.raw, self.encoding)?);
+        }
+        Ok(corpora.into_iter().reduce(|mut all, corpus| {
+            all.name = format!("{}, {}", all.name, corpus.name);
+            all.lines.extend(corpus.lines);
+            all
+        }))
+    }
+
     /// The new words of the raw text, if the model is to teach itself.
     fn discover(&self, start: &Model) -> Result<Vec<Entry>> {
-        if self.raw.is_empty() || self.teacher.is_some() {
+        if !self.teaches_itself() {
             return Ok(Vec::new());
         }
-        if start.card().job != Job::Segment {
+        let job = start.card().job;
+        if job != Job::Segment {
             let reason = format!(
-                "only a model for `segment` learns from raw text; `{}` needs a corpus or terms",
-                start.card().job
+                "only a model for `segment` learns from raw text; `{job}` needs a corpus or terms"
             );
             return Err(Error::unusable(self.from.display(), reason));
         }
-        if self.raw.iter().any(|path| {
+        let is_pipe = |path: &&PathBuf| {
             path.as_os_str() == "-"
                 || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
-        }) {
+        };
+        if let Some(pipe) = self.raw.iter().find(is_pipe) {
             return Err(Error::unusable(
-                files::names(&self.raw),
+                pipe.display(),
                 "raw text is read twice, so it must be a file and not a pipe",
             ));
         }
-        let found = discover::Discovery::default().run(start, &self.raw, self.encoding)?;
+        let found = Discovery::default().run(start, &self.raw, self.encoding)?;
         Ok(found.into_iter().map(|candidate| Entry::word(candidate.word)).collect())
     }
 
-    /// A model's file with other terms and another card.
-    fn with_terms(archive: &Archive, terms: &[Entry], card: &Card) -> Result<Vec<u8>> {
-        let mut writer = archive.to_writer();
-        write_terms(terms, &mut writer);
-        Ok(writer.finish(card)?)
+    /// The model that labels the raw text. `zh` has a better judge of its own standard at hand.
+    fn labeller(&self) -> &Path {
+        let accurate = Model::embedded_names().find(|&name| name == "zh-accurate");
+        let own = accurate.filter(|_| self.from.as_os_str() == "zh").map_or(&*self.from, Path::new);
+        self.teacher.as_deref().unwrap_or(own)
     }
+
+    fn self_labelled(&self, terms: &[Entry]) -> Result<Corpus> {
+        let archive = Model::archive(self.labeller())?;
+        let labeller = model_of(&with_terms(&archive, terms, &archive.card()?)?)?;
+        labelling::label(&labeller, &self.raw, self.encoding)
+    }
+
+    /// Texts in which to look for examples of what changed.
+    fn samples(&self, held_out: Option<&HeldOut>, self_labelled: Option<&Corpus>) -> Vec<String> {
+        const MOST: usize = 500;
+        match held_out.map(HeldOut::lines).or(self_labelled.map(|corpus| &corpus.lines[..])) {
+            Some(lines) => lines.iter().take(MOST).map(|line| line.text.clone()).collect(),
+            None => self
+                .terms
+                .iter()
+                .take(MOST)
+                .map(|term| term.word.split_whitespace().collect())
+                .collect(),
+        }
+    }
+}
+
+/// A model's file with other terms and another card.
+fn with_terms(archive: &Archive, terms: &[Entry], card: &Card) -> Result<Vec<u8>> {
+    let mut writer = archive.to_writer();
+    write_terms(terms, &mut writer);
+    Ok(writer.finish(card)?)
 }

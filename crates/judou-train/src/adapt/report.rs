@@ -7,8 +7,6 @@ use serde::Serialize;
 
 use crate::{Result, eval};
 
-/// The lines that are searched for examples.
-pub(super) const MOST_SAMPLES: usize = 500;
 const MOST_EXAMPLES: usize = 8;
 /// The characters that an example shows before its first change, and after it.
 const CONTEXT: (usize, usize) = (12, 20);
@@ -66,7 +64,7 @@ pub struct Example {
 }
 
 pub(super) fn examples(start: &Model, adapted: &Model, samples: &[String]) -> Result<Vec<Example>> {
-    let text = samples[..samples.len().min(MOST_SAMPLES)].join("\n");
+    let text = samples.join("\n");
     let (before, after) =
         (eval::output(start, false, &text)?, eval::output(adapted, false, &text)?);
     let example = |(before, after): (&str, &str)| {

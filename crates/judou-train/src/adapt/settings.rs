@@ -7,14 +7,14 @@ use judou::{Card, Family};
 use toml::Value;
 
 use super::Adaptation;
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, Label};
 use crate::{Recipe, Result};
 
 /// Fewer steps leave the optimiser no time, however small the corpus is.
 const FEWEST_STEPS: f64 = 120.0;
+/// With less text than this, fast dense layers forget more than they learn.
+const FEW_GAPS: usize = 30_000;
 const GAPS_PER_STEP: f64 = 1024.0;
-/// A network that sees only corrections would learn that it is always wrong, so it is held near its start.
-const PARTIAL_DIVERGENCE: f32 = 0.05;
 
 /// The text that a model learns from.
 pub(super) struct Teaching {
@@ -24,43 +24,106 @@ pub(super) struct Teaching {
     pub(super) self_labelled: Option<Corpus>,
 }
 
+/// What differs from one kind of adaptation to another.
+#[derive(Clone, Copy)]
+struct Settings {
+    epochs: f64,
+    divergence: f32,
+    /// The learning rates of the dense layers, and of the rows that all text shares.
+    dense: f32,
+    shared: f32,
+    /// Those of the rows of characters, and of n-grams, where a domain's words are learnt.
+    characters: f32,
+    grams: f32,
+    /// In place of the model's own dropouts, of characters and of n-grams.
+    dropouts: Option<[f32; 2]>,
+}
+
+impl Settings {
+    const WINDOW: Self = Self {
+        epochs: 10.0,
+        divergence: 0.03,
+        dense: 0.004,
+        shared: 0.002,
+        characters: 0.02,
+        grams: 0.06,
+        dropouts: Some([0.0, 0.3]),
+    };
+    const RECURRENT: Self = Self {
+        epochs: 4.0,
+        divergence: 0.0,
+        dense: 0.0005,
+        shared: 0.002,
+        characters: 0.01,
+        grams: 0.03,
+        dropouts: None,
+    };
+
+    fn new(family: Family, teaching: &Teaching, has_teacher: bool) -> Self {
+        let usual = if family == Family::Window { Self::WINDOW } else { Self::RECURRENT };
+        let cautious = Self { dense: usual.dense.min(0.001), ..usual };
+        let Some(labelled) = &teaching.labelled else {
+            // From its own labels a model learns only what it must work out with its evidence hidden.
+            return Self { epochs: 2.0, dropouts: Some([0.1, 0.7]), ..cautious };
+        };
+        let labels = || labelled.lines.iter().flat_map(|line| &line.labels);
+        let inner_gaps = labels().count().saturating_sub(2 * labelled.lines.len());
+        if 2 * labels().filter(|&&label| label != Label::UNKNOWN).count() < inner_gaps {
+            // From corrections alone, whatever all text shares would learn that the model is always wrong.
+            return Self {
+                epochs: 10.0,
+                divergence: 0.05,
+                dense: 0.0,
+                shared: 0.0,
+                characters: 0.003,
+                grams: 0.06,
+                ..usual
+            };
+        }
+        let usual = if inner_gaps < FEW_GAPS { cautious } else { usual };
+        if has_teacher { Self { epochs: 3.0, divergence: 0.0, ..usual } } else { usual }
+    }
+}
+
 pub(super) fn recipe(
     adaptation: &Adaptation,
     start: &Archive,
     teaching: &Teaching,
 ) -> Result<Recipe> {
     let (card, original): (Card, _) = (start.card()?, Recipe::of_model(start, &[])?);
-    let (epochs, run_length, learning_rate, table_rate) = match card.family {
-        Family::Window => (10.0, 32, 0.003, 0.02),
-        Family::Recurrent | Family::Research => (4.0, 64, 0.0005, 0.01),
-    };
-    let (main, epochs) = match &teaching.labelled {
-        Some(_) if adaptation.teacher.is_some() => (&teaching.labelled, 3.0),
-        Some(_) => (&teaching.labelled, epochs),
-        None => (&teaching.self_labelled, 2.0),
-    };
-    let lines = || main.iter().flat_map(|corpus| &corpus.lines);
-    let gaps = lines().map(|line| line.labels.len()).sum::<usize>().max(1) as f64;
+    let settings = Settings::new(card.family, teaching, adaptation.teacher.is_some());
+    let Settings { epochs, divergence, dense, .. } = settings;
+    let lines = teaching
+        .labelled
+        .iter()
+        .chain(&teaching.self_labelled)
+        .take(1)
+        .flat_map(|corpus| &corpus.lines);
+    let gaps = lines.map(|line| line.labels.len()).sum::<usize>().max(1) as f64;
     let epochs = f64::max(epochs, (FEWEST_STEPS * GAPS_PER_STEP / gaps).min(3.0 * epochs));
-    let divergence = if lines().all(|line| line.is_whole()) { 0.0 } else { PARTIAL_DIVERGENCE };
+    let run_length = if card.family == Family::Window { 32 } else { 64 };
     let runs = GAPS_PER_STEP as usize / run_length;
 
     let mut overrides = description(adaptation, &card, &original);
     overrides.push(format!(
         "training = {{ epochs = {epochs:.1}, runs = {runs}, run_length = {run_length}, optimiser = 'adamw', \
-         schedule = 'linear', learning_rate = {learning_rate}, weight_decay = 0, divergence = {divergence}, evaluations = 10 }}"
+         schedule = 'linear', learning_rate = {dense}, weight_decay = 0, divergence = {divergence}, evaluations = 10 }}"
     ));
-    for feature in original.embedding.keys().copied().map(Feature::tensor_name) {
-        overrides.push(format!("{feature}.learning_rate = {table_rate}"));
-    }
-    // Pairs of characters are where a domain's words are learnt.
-    if card.family == Family::Window && original.embedding.contains_key(&Feature::Bigram) {
-        // A model learns from its own labels only what it must work out with its evidence hidden.
-        let (of_pairs, of_characters) =
-            if teaching.labelled.is_some() { (0.2, 0.0) } else { (0.7, 0.1) };
-        overrides
-            .push(format!("embedding.bigram = {{ learning_rate = 0.06, dropout = {of_pairs} }}"));
-        overrides.push(format!("embedding.character.dropout = {of_characters}"));
+    for feature in original.embedding.keys() {
+        let (rate, dropout) = match feature {
+            Feature::Character | Feature::Written => {
+                (settings.characters, settings.dropouts.map(|both| both[0]))
+            }
+            Feature::Bigram | Feature::Trigram => {
+                (settings.grams, settings.dropouts.map(|both| both[1]))
+            }
+            Feature::WordsStarting | Feature::WordsEnding | Feature::Given => {
+                (settings.shared, None)
+            }
+        };
+        let table = feature.tensor_name();
+        overrides.push(format!("{table}.learning_rate = {rate}"));
+        overrides.extend(dropout.map(|dropout| format!("{table}.dropout = {dropout}")));
     }
     Recipe::of_model(start, &[&overrides[..], &adaptation.overrides].concat())
 }
@@ -70,7 +133,7 @@ fn description(adaptation: &Adaptation, card: &Card, original: &Recipe) -> Vec<S
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let names =
         |paths: &[PathBuf]| paths.iter().map(|path| name_of(path)).collect::<Vec<_>>().join(", ");
-    let teacher = adaptation.teacher.as_ref().map_or(card.name.clone(), |teacher| name_of(teacher));
+    let teacher = name_of(adaptation.labeller());
     let material = [
         (!adaptation.terms.is_empty()).then(|| format!("{} terms", adaptation.terms.len())),
         (!adaptation.corpora.is_empty()).then(|| names(&adaptation.corpora)),

@@ -58,10 +58,8 @@ impl Network {
     }
 
     fn float_layers(&self, archive: &Archive) -> Result<Vec<Vec<f32>>> {
-        self.dense
-            .iter()
-            .map(|parameter| Ok(archive.tensor::<f32, 1>(&parameter.name)?.0.to_vec()))
-            .collect()
+        let stored = self.dense.iter().filter(|parameter| archive.has(&parameter.name));
+        stored.map(|parameter| Ok(archive.tensor::<f32, 1>(&parameter.name)?.0.to_vec())).collect()
     }
 }
 

@@ -126,6 +126,16 @@ impl Network {
         self.tables.iter_mut().map(|table| &mut table.parameter).chain(&mut self.dense)
     }
 
+    /// Moves each weight this share of the way to that of `other`.
+    pub(crate) fn approach(&mut self, other: &mut Self, share: f32) {
+        for (own, other) in self.parameters().zip(other.parameters()) {
+            own.values
+                .iter_mut()
+                .zip(&other.values)
+                .for_each(|(own, other)| *own += share * (other - *own));
+        }
+    }
+
     pub(crate) fn device(&self) -> &Device {
         &self.device
     }

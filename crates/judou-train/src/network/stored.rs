@@ -15,6 +15,11 @@ pub fn load_model(name_or_path: impl AsRef<Path>) -> Result<Model> {
     read_model(&Model::archive(name_or_path.as_ref())?)
 }
 
+/// The model in a file that was just made.
+pub(crate) fn model_of(bytes: &[u8]) -> Result<Model> {
+    read_model(&Archive::from_bytes("the new model".to_owned(), bytes)?)
+}
+
 pub(crate) fn read_model(archive: &Archive) -> Result<Model> {
     let card: Card = archive.card()?;
     if card.family != Family::Research {

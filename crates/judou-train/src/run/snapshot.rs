@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use judou::internals::{Archive, ArchiveWriter, Parts, write_terms};
+use judou::internals::{ArchiveWriter, Parts, write_terms};
 use judou::{Card, Model};
 use rayon::prelude::*;
 
@@ -27,7 +27,7 @@ impl Snapshot<'_> {
         write_terms(&self.dataset.terms, &mut writer);
         network.for_inference(self.recipe).export(&self.sample, &mut writer);
         let bytes = writer.clone().finish(&self.recipe.card())?;
-        Ok((writer, stored::read_model(&Archive::from_bytes("the new model".to_owned(), &bytes)?)?))
+        Ok((writer, stored::model_of(&bytes)?))
     }
 
     /// The model's file, and the score of that very file.
