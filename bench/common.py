@@ -4,7 +4,7 @@ import json
 import lzma
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,7 +41,7 @@ class Judou:
         return dict(json.loads(self.run([*arguments, "--json"], lines)[0]))
 
 
-def race(contenders: dict[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
+def race(contenders: Mapping[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
     """The least time of each contender. They take turns, so that a slow spell hits them all."""
     least = dict.fromkeys(contenders, float("inf"))
     for _ in range(rounds):

@@ -57,7 +57,9 @@ def vectors(judou: Judou, zh: Path, folder: Path) -> None:
         loaded.save_word2vec_format(
             folder / name, binary="binary" in options, write_header="no_header" not in options
         )
-        ours = [line.split()[0] for line in judou.run(["vectors", "neighbours", folder / name, "東"])]
+        ours = [
+            line.split()[0] for line in judou.run(["vectors", "neighbours", folder / name, "東"])
+        ]
         if ours != [word for word, _ in loaded.most_similar("東")]:
             sys.exit(f"{name}: gensim finds other neighbours")
         print(f"{name}: each reads the other's file, and finds {' '.join(ours)}")
