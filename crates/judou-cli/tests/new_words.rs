@@ -56,7 +56,8 @@ fn merging_goes_left_to_right_with_the_normalised_sum() {
         "一带路 好 一 路 未知 一 。\r\n带\n一"
     );
     assert_eq!(merged("--segmented --merge-threshold 0.9", "一 带 路"), "一带 路");
-    assert_eq!(merged("", "一一 带"), "一一 带");
+    assert_eq!(merged("", "一 带"), "一 带");
+    assert_eq!(merged("--segmented", "好 好"), "好 好");
     let long = "一 带 好 ".repeat(20_000);
     assert_eq!(merged("--segmented", &long).replace(' ', ""), long.replace(' ', ""));
 }

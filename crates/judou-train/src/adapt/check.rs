@@ -43,7 +43,9 @@ pub(super) fn suits(corpus: &Corpus, job: Job) -> Result<()> {
     let whole: Vec<&Line> = corpus.lines.iter().filter(|line| line.is_whole()).collect();
     let sum = |count: fn(&Line) -> usize| whole.iter().copied().map(count).sum::<usize>();
     // A decomposed Hangul syllable counts once.
-    let characters = sum(|line| line.text.chars().filter(|jamo| !('\u{1160}'..='\u{11FF}').contains(jamo)).count());
+    let characters = sum(|line| {
+        line.text.chars().filter(|jamo| !('\u{1160}'..='\u{11FF}').contains(jamo)).count()
+    });
     let words = sum(|line| line.words(true).map_or(0, |words| words.len()));
     let reason = match job {
         _ if corpus

@@ -40,7 +40,9 @@ impl Merger {
                 .numbers
                 .get(&text[word.clone()])
                 .map_or(&[][..], |&number| self.vectors.vector(number));
+            // A word's cosine with itself says nothing.
             let joins = !sum.is_empty()
+                && text[words[index - 1].clone()] != text[word.clone()]
                 && !vector.is_empty()
                 && may_join(&text[words[index - 1].end..word.start])
                 && dot(&sum, vector) > self.threshold;
