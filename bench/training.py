@@ -19,7 +19,7 @@ job = "space"
 embedding.character.width = {WIDTH}
 network = {{ family = "recurrent", cell = "lstm", layers = 1, hidden = {HIDDEN} }}
 training = {{ epochs = 1, runs = {RUNS}, run_length = {LENGTH - 1}, evaluations = 1 }}
-train = [{{ files = "ko/train/reviews.txt.xz" }}]
+train = [{{ files = "ko/train/reviews.txt.xz", sample = 0.3 }}]
 dev = [{{ files = "ko/dev/tales.txt.xz", sample = 0.01 }}]
 """
 
@@ -65,14 +65,15 @@ def torch_speed(cells: int, precision: str) -> float:
 def main() -> None:
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    print("| gaps a second | judou | PyTorch | ratio |\n|---|--:|--:|--:|")
+    # Without the instructions PyTorch emulates bf16, many times slower than f32.
+    theirs = ["f32", "half"] if torch.ops.mkldnn._is_mkldnn_bf16_supported() else ["f32"]
     for cells in (128, 256):
-        for precision in ("f32", "half"):
-            ours = judou_speed(sys.argv[1], sys.argv[2], cells, precision)
-            theirs = torch_speed(cells, precision)
-            print(
-                f"| {cells} cells, {precision} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.2f} |"
-            )
+        for precision in ("half", "f32"):
+            speed = judou_speed(sys.argv[1], sys.argv[2], cells, precision)
+            print(f"{cells} cells, judou, {precision}: {speed:,.0f} gaps a second")
+        for precision in theirs:
+            speed = torch_speed(cells, precision)
+            print(f"{cells} cells, PyTorch, {precision}: {speed:,.0f} gaps a second")
 
 
 if __name__ == "__main__":
