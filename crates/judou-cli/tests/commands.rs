@@ -123,12 +123,15 @@ fn markup_is_recognised_without_an_option() {
     let tei = "<TEI><text><body><p n=\"學而不思則罔\">學而不思則罔</p></body></text></TEI>";
     let folder = folder_with(&[("a.xml", tei.as_bytes())]);
     assert_eq!(
-        output(folder.path(), "punctuate a.xml --breaks-only", ""),
+        output(folder.path(), "punctuate a.xml --breaks-only --threshold 0.6", ""),
         tei.replace("</p>", "。</p>")
     );
-    let json: Value =
-        serde_json::from_str(&output(folder.path(), "punctuate --breaks-only --json", tei))
-            .unwrap();
+    let json: Value = serde_json::from_str(&output(
+        folder.path(),
+        "punctuate --breaks-only --threshold 0.6 --json",
+        tei,
+    ))
+    .unwrap();
     assert_eq!(json["marks"][0]["start"], 37);
 }
 

@@ -10,13 +10,13 @@ fn posts() -> String {
     let starts = ["大家都喜欢", "昨天我看见", "这里没有", "他想购买", "听说", "朋友推荐"];
     let ends = ["，真好。", "以后很高兴。", "已经三年了。", "和咖啡。", "！"];
     let mut text = String::new();
-    for (start, end) in starts.iter().flat_map(|start| ends.map(|end| (start, end))) {
+    for (start, end) in starts.iter().cycle().zip(ends.iter().cycle()).take(30) {
         for thing in ["香菇猫", "音乐", "电影", "足球", "汽车", "水果", "手机", "鲜花"]
         {
             text += &format!("{start}{thing}{end}\n");
         }
     }
-    text
+    text + &"今天天气很好。\n".repeat(30_000)
 }
 
 #[test]

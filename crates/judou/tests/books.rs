@@ -5,7 +5,10 @@ use std::sync::LazyLock;
 use judou::{Book, Encoding, Layout, Model, Punctuator, Result};
 
 static BREAKS: LazyLock<Punctuator> = LazyLock::new(|| {
-    Punctuator::new(Model::load("lzh").expect("embedded")).expect("a punctuator").breaks_only(true)
+    Punctuator::new(Model::load("lzh").expect("embedded"))
+        .expect("a punctuator")
+        .breaks_only(true)
+        .threshold(0.7)
 });
 
 fn punctuate_bytes(bytes: &[u8], layout: Layout, labels: bool) -> Result<Vec<u8>> {

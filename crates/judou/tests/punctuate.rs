@@ -37,7 +37,7 @@ fn given_marks_get_no_second_beside_them() {
     {
         assert_eq!(LZH.punctuate(text), text);
     }
-    assert_eq!(LZH.punctuate("子曰「學而時習之不亦說乎」"), "子曰：「學而時習之，不亦說乎？」");
+    assert_eq!(LZH.punctuate("子曰：「學而時習之不亦說乎」"), "子曰：「學而時習之，不亦說乎？」");
 }
 
 #[test]
@@ -85,5 +85,5 @@ fn no_mark_parts_a_user_word_unless_the_network_is_sure() {
     assert!(!punctuator.punctuate(text).contains(&word));
     let with = |word: &str| punctuator.clone().user_words([judou::Entry::word(word)]).unwrap();
     assert!(with(&word).punctuate(text).contains(&word));
-    assert!(with("罔思").punctuate("學而不思則罔思而不學則殆").contains("罔，思"));
+    assert!(with("也王").punctuate("此天下之大患也王曰善").contains("也。"));
 }

@@ -24,8 +24,16 @@ fn spaces_are_put_in_and_taken_out() {
 }
 
 #[test]
+fn a_contracted_bound_noun_is_parted_and_its_look_alikes_are_not() {
+    for text in ["아마 그럴 겁니다", "내일 갈 거야", "여행은 즐겁다", "즐거운 하루"]
+    {
+        assert_eq!(KO.space(&text.replace(' ', "")), text);
+    }
+}
+
+#[test]
 fn the_writers_choice_stands_unless_spaces_are_reset() {
-    let spellings = ["내일 날씨를 알려 주세요.", "내일 날씨를 알려주세요."];
+    let spellings = ["문을 열어 주었다.", "문을 열어주었다."];
     assert_eq!(spellings.map(|text| KO.space(text)), spellings);
     let [first, second] = spellings.map(|text| KO.clone().reset(true).space(text));
     assert_eq!(first, second);

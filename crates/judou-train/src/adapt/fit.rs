@@ -12,7 +12,7 @@ use crate::run::snapshot::Snapshot;
 use crate::run::stepper::Stepper;
 use crate::{Device, Error, Event, Point, Recipe, Result};
 
-/// Training stops after this many evaluations in a row below the best.
+/// Training stops after this many evaluations below the best.
 const PATIENCE: usize = 5;
 /// Beside labelled text, a model's own labels may be this much of what it sees.
 const SELF_LABELLED_SHARE: f64 = 0.2;
@@ -70,7 +70,7 @@ pub(super) fn fit(
             point: Point { step, epoch, loss: loss / gaps.max(1) as f64, score },
             is_best,
         });
-        worse += 1;
+        worse += usize::from(score < best_score.unwrap_or(untrained));
         if is_best {
             (best, best_score, worse) = (Some(tensors), Some(score), 0);
         }

@@ -100,7 +100,7 @@ pub(super) fn recipe(
         .take(1)
         .flat_map(|corpus| &corpus.lines);
     let gaps = lines.map(|line| line.labels.len()).sum::<usize>().max(1) as f64;
-    let epochs = f64::max(epochs, (FEWEST_STEPS * GAPS_PER_STEP / gaps).min(3.0 * epochs));
+    let epochs = f64::max(epochs, (FEWEST_STEPS * GAPS_PER_STEP / gaps).min(10.0 * epochs));
     let run_length = if card.family == Family::Window { 32 } else { 64 };
     let runs = GAPS_PER_STEP as usize / run_length;
 

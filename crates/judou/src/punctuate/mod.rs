@@ -243,6 +243,12 @@ impl Punctuator {
     ) -> (Vec<Gap>, Vec<Odds>) {
         /// A title mark that is still open after this many characters was never closed.
         const LONGEST_TITLE: usize = 30;
+        /// Whoever put breaks in a line may have meant its other gaps to stay empty, so there the
+        /// threshold moves this share of the way to certainty.
+        const CAUTION: f32 = 0.3;
+        let has_breaks =
+            bare.given[line.clone()].iter().any(|given| given.marks.mark.is_some_and(is_break));
+        let threshold = self.threshold + f32::from(has_breaks) * CAUTION * (1.0 - self.threshold);
         let mut title_start = None;
         let choose = |gap: usize| {
             let (given, is_last) = (&bare.given[gap], gap == line.end);
@@ -265,7 +271,7 @@ impl Punctuator {
                 Some(_) => None,
                 None if is_last => odds.mark(0.0),
                 None if gap == line.start || given.is_sealed || is_in_title => None,
-                None => odds.mark(self.threshold),
+                None => odds.mark(threshold),
             };
             (Gap { mark, ..Gap::default() }, odds)
         };

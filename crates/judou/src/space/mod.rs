@@ -1,6 +1,7 @@
 //! Korean word spacing.
 
 mod bare;
+mod bound_noun;
 mod user_words;
 
 use std::cell::Cell;
@@ -169,6 +170,7 @@ impl Spacer {
     fn decide(&self, piece: &str, Scratch { units, bare, scored, user_words }: &mut Scratch) {
         units.read(piece, self.model.alphabet());
         bare.read(piece, units, !self.reset);
+        bound_noun::pull_apart(piece, bare);
         self.model.score(&bare.units.symbols, &bare.shown, &[], scored);
         self.model.add_margins(scored, false, &bare.units.symbols, &mut bare.margins);
         if !self.dictionary.is_empty() {
