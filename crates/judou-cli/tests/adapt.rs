@@ -117,8 +117,8 @@ fn corrections_alone_teach_and_leave_the_rest() {
         folder_with(&[("a.jsonl", texts.lines().map(correction).collect::<String>().as_bytes())]);
     assert_gains(&report(folder.path(), "adapt --from zh --corpus a.jsonl"), "gap_accuracy");
     assert_eq!(
-        output(folder.path(), "segment --model new", "工人今天学习音乐"),
-        "工人 今 天 学习 音乐"
+        output(folder.path(), "segment --model new", "他们今天买了钢琴学习音乐"),
+        "他们 今 天 买 了 钢琴 学习 音乐"
     );
 }
 
