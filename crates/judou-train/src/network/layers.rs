@@ -229,7 +229,7 @@ fn dropped_out(vectors: Tensor<2>, rate: f32, random: &mut fastrand::Rng) -> Ten
     let kept = 256.0 / (256.0 - f32::from(threshold));
     let mask: Vec<f32> =
         draws.iter().map(|&draw| if draw < threshold { 0.0 } else { kept }).collect();
-    let mask = Tensor::from_data(TensorData::new(mask, vectors.dims()), &vectors.device());
+    let mask = matrix(mask, vectors.dims()[1], &vectors.device());
     vectors * mask
 }
 

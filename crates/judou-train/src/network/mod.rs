@@ -164,13 +164,7 @@ impl Network {
     }
 
     fn vectors(&self, batch: &Batch) -> Tensor<2> {
-        Tensor::from_data(
-            TensorData::new(
-                embed(&self.tables, batch),
-                [batch.edges.len(), self.tables[0].layout.width],
-            ),
-            &self.device,
-        )
+        matrix(embed(&self.tables, batch), self.tables[0].layout.width, &self.device)
     }
 
     fn infer(&self, batch: &Batch) -> Activations {
@@ -292,6 +286,6 @@ impl Network {
 pub(crate) fn backward_from(scores: Tensor<2>, to_gradient: impl FnOnce(&mut [f32])) -> Gradients {
     let mut gradient = values(scores.clone());
     to_gradient(&mut gradient);
-    let gradient = Tensor::from_data(TensorData::new(gradient, scores.dims()), &scores.device());
+    let gradient = matrix(gradient, scores.dims()[1], &scores.device());
     (scores * gradient).sum().backward()
 }
