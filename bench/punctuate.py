@@ -10,12 +10,12 @@ timed as a whole process on the test text.
 import io
 import sys
 import tempfile
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import onnxruntime
+import tomllib
 import torch
 from common import Judou, race, read_lines
 from onnxruntime.quantization import QuantType, quantize_dynamic

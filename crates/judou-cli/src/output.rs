@@ -25,19 +25,3 @@ pub fn lend(
     work(&mut file)?;
     file.commit().with_context(name)
 }
-
-/// Fails at once, and not after the training, if a model cannot go to `path` or would replace a user's text.
-#[cfg(feature = "train")]
-pub fn check_for_model(path: &Path) -> Result<()> {
-    let name = path.display();
-    match fs::metadata(path) {
-        Ok(file) if file.is_dir() => {
-            anyhow::bail!("{name}: this is a folder, and a model is one file")
-        }
-        Ok(file) if file.is_file() && file.len() > 0 && judou::Model::archive(path).is_err() => {
-            anyhow::bail!("{name}: this file is not a model, so it is not replaced")
-        }
-        Ok(_) => Ok(()),
-        Err(_) => Ok(AtomicWriteFile::open(path).with_context(|| name.to_string())?.discard()?),
-    }
-}

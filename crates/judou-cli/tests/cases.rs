@@ -51,11 +51,24 @@ fn fault(case: &Case) -> Option<String> {
     (!is_right).then(|| format!("{}: {}", case.kind, tokens.join("|")))
 }
 
+fn cases() -> impl Iterator<Item = Case> {
+    include_str!("cases.jsonl").lines().map(|line| serde_json::from_str(line).expect("a case"))
+}
+
 #[test]
 fn every_case_holds() {
-    let cases: Vec<Case> = include_str!("cases.jsonl")
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect();
-    assert_eq!(cases.iter().filter_map(fault).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(cases().filter_map(|case| fault(&case)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn the_words_are_those_of_the_library() {
+    let segmenter = judou::Segmenter::new(judou::Model::load("zh").unwrap()).unwrap();
+    for case in cases() {
+        let folder = common::folder_with(&[("words.txt", case.dict.join("\n").as_bytes())]);
+        let entries = case.dict.iter().filter_map(|line| judou::Entry::parse(line).unwrap());
+        let tokens = segmenter.clone().user_words(entries).unwrap().segment(&case.text);
+        let expected = tokens.iter().flat_map(|token| token.text.split_whitespace());
+        let found = common::output(folder.path(), "segment --dict words.txt", &case.text);
+        assert!(found.split_whitespace().eq(expected), "{found}");
+    }
 }

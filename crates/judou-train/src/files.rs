@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use judou::{Encoding, TextReader};
 
 use crate::{Error, Result};
@@ -80,10 +81,27 @@ pub(crate) fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// Fails at once, and not after the training, if a model cannot go to `path` or would replace a user's text.
+pub fn check_model_path(path: &Path) -> Result<()> {
+    let refuse = |reason: &str| Err(Error::unusable(path.display(), reason));
+    match std::fs::metadata(path) {
+        Ok(file) if file.is_dir() => refuse("this is a folder, and a model is one file"),
+        Ok(file) if file.is_file() && file.len() > 0 && judou::Model::archive(path).is_err() => {
+            refuse("this file is not a model, so it is not replaced")
+        }
+        Ok(_) => Ok(()),
+        Err(_) => {
+            let tried = AtomicWriteFile::open(path).and_then(AtomicWriteFile::discard);
+            Ok(tried.map_err(judou::Error::io(path.display()))?)
+        }
+    }
+}
+
 /// Writes a file whole or not at all.
-pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
-        let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+        let mut file =
+            AtomicWriteFile::open(std::fs::canonicalize(path).as_deref().unwrap_or(path))?;
         file.write_all(bytes)?;
         file.commit()
     };

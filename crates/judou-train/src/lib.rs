@@ -19,8 +19,8 @@ mod tokens;
 mod vectors;
 
 pub use crate::error::{Error, Result};
-pub use crate::files::{open_text, read_words};
-pub use crate::network::stored::load_model;
+pub use crate::files::{check_model_path, open_text, read_words, save};
+pub use crate::network::stored::{load_model, model_of};
 pub use crate::recipe::Recipe;
 pub use crate::run::{Device, Event, Outcome, Point, Run};
 pub use crate::study::Study;

@@ -30,6 +30,9 @@ pub enum Error {
     /// A user word cannot be used.
     #[error("bad user word: {reason}")]
     Word { reason: String },
+    /// A proofreader's correction cannot be used.
+    #[error("the correction at {place} holds what `{job}` never puts in a gap")]
+    Correction { place: usize, job: Job },
     /// The file is not a model or checkpoint, or is damaged.
     #[error("{name}: damaged, or not made by judou ({reason})")]
     Damaged { name: String, reason: String },

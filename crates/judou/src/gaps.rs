@@ -42,6 +42,14 @@ pub(crate) fn add_margins(scores: &Scores, split_names: bool, margins: &mut [f32
     }
 }
 
+/// Overrules the margins of the gaps that a person has decided.
+#[inline(always)]
+pub(crate) fn settle(settled: &[(usize, bool)], margins: &mut [f32]) {
+    for &(gap, is_boundary) in settled {
+        margins[gap] = if is_boundary { CUT } else { JOIN };
+    }
+}
+
 /// The probability that the decision taken at a gap with this margin is right.
 pub(crate) fn certainty(margin: f32) -> f32 {
     /// From here on the answer rounds to 1, and most margins lie beyond it.

@@ -21,11 +21,13 @@ mod kernel;
 mod marks;
 mod model;
 mod network;
+mod proofread;
 mod punctuate;
 mod segment;
 mod space;
 mod tags;
 mod text;
+mod tool;
 
 pub use crate::book::{Book, Layout};
 pub use crate::dictionary::entry::Entry;
@@ -34,12 +36,14 @@ pub use crate::kernel::Kernel;
 pub use crate::model::Model;
 pub use crate::model::card::{Card, Credit, Family, Job};
 pub use crate::network::cell::Cell;
+pub use crate::proofread::{Corrections, Document, Verdict};
 pub use crate::punctuate::{Addition, Punctuator, Quotes, insert};
 pub use crate::segment::{Segmenter, Token};
 pub use crate::space::{Change, Edit, Spacer};
 pub use crate::tags::TagSet;
 pub use crate::text::pieces::PIECE_BYTES;
 pub use crate::text::reader::{Encoding, TextReader};
+pub use crate::tool::Tool;
 
 /// What the trainer shares with the library, so that both see a text alike. Not a stable interface.
 #[doc(hidden)]
@@ -50,10 +54,11 @@ pub mod internals {
     pub use crate::model::Parts;
     pub use crate::model::archive::{Archive, ArchiveWriter, FORMAT_VERSION};
     pub use crate::model::terms::{read as read_terms, write as write_terms};
-    pub use crate::network::cell::{HARD_SLOPE, SLOTS, tanh};
+    pub use crate::network::cell::{HARD_SLOPE, SLOTS, sigmoid, tanh};
     pub use crate::network::embedding::WIDTH_STEP;
     pub use crate::network::features::{Evidence, Feature, Reader};
     pub use crate::network::lexicon::{Lexicon, Usage, WORD_LENGTHS};
+    pub use crate::network::lookup::{LOOKUP_TABLES, PART, PART_SOURCES};
     pub use crate::network::recurrent::STATE_SCALE;
     pub use crate::network::sequences::{Sequence, sequences};
     pub use crate::network::{Scorer, Scores};

@@ -97,7 +97,7 @@ impl Shared {
             path.as_os_str() != "-",
             "--output must be a file, since the report goes to standard output"
         );
-        output::check_for_model(&path)?;
+        judou_train::check_model_path(&path)?;
         let adaptation = Adaptation { encoding, overrides, ..adaptation };
         let outcome = with_bar(|report| adaptation.run(report))?;
         let (model, report) = outcome.map_err(suggest_corpus_encoding("--encoding"))?;

@@ -18,9 +18,9 @@ pub struct Options {
     /// An embedded model or a model file
     #[arg(long, value_name = "NAME|FILE", default_value = "zh")]
     model: PathBuf,
-    /// Leave out the words that are rarer than this
-    #[arg(long, value_name = "N", default_value_t = Discovery::default().min_count, value_parser = clap::value_parser!(u8).range(2..))]
-    min_count: u8,
+    /// Leave out the words that are rarer than this [default: 3, or one in four million words if that is more]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..))]
+    min_count: Option<u8>,
     /// Leave out the words that score less: lower for more words, higher for surer ones
     #[arg(long, value_name = "P", default_value_t = Discovery::default().min_score, value_parser = probability)]
     min_score: f32,
@@ -37,7 +37,8 @@ pub struct Options {
 
 impl Options {
     pub fn run(self) -> Result<()> {
-        let discovery = Discovery { min_count: self.min_count, min_score: self.min_score };
+        let discovery =
+            Discovery { min_count: self.min_count.unwrap_or(0), min_score: self.min_score };
         let found = discovery.run(&load_model(&self.model)?, &self.files, self.encoding);
         let mut text = String::new();
         for candidate in found.map_err(suggest_corpus_encoding("--encoding"))? {

@@ -13,6 +13,8 @@ pub mod info;
 mod merge;
 pub mod punctuate;
 pub mod segment;
+#[cfg(feature = "serve")]
+pub mod serve;
 pub mod space;
 #[cfg(feature = "train")]
 pub mod train;

@@ -56,9 +56,8 @@ impl Job for Space {
             let mut lines = json::Lines::new(batch, "changes", output);
             self.spacer.for_each_change(&batch.text, !batch.ends_line, |change| {
                 let mut item = lines.item(change.bytes.start, change.chars.start);
-                let (start, edit) =
-                    (item.start, if change.edit == Edit::Insert { "insert" } else { "delete" });
-                item.text("edit", edit)
+                let start = item.start;
+                item.text("edit", change.edit.name())
                     .number("start", start)
                     .number("end", start + change.chars.len());
                 item.probability("confidence", change.confidence);

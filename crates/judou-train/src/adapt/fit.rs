@@ -64,7 +64,7 @@ pub(super) fn fit(
         let Some((held_out, untrained)) = held_out.filter(|_| is_due) else { continue };
         let (tensors, model) = snapshot.take(&mean)?;
         let score = held_out.score(&model)?;
-        let is_best = score > untrained && Some(score) >= best_score;
+        let is_best = held_out.is_gain(untrained, score) && Some(score) >= best_score;
         let epoch = training.epochs * step as f64 / steps as f64;
         report(Event::Evaluated {
             point: Point { step, epoch, loss: loss / gaps.max(1) as f64, score },

@@ -59,6 +59,11 @@ impl HeldOut {
         &self.corpus.lines
     }
 
+    /// Corrections seldom foretell each other, so those are worth learning if they do no harm.
+    pub(super) fn is_gain(&self, before: f64, after: f64) -> bool {
+        after > before || self.measure == Measure::GapAccuracy && after == before
+    }
+
     pub(super) fn score(&self, model: &Model) -> Result<f64> {
         let found =
             Corpus::of_output(&eval::output(model, false, &self.corpus.bare_text())?, self.job);

@@ -3,16 +3,17 @@
 mod check;
 mod fit;
 mod held_out;
-mod labelling;
+mod raw_text;
 mod report;
 mod settings;
 
 use std::path::{Path, PathBuf};
 
 use judou::internals::{Archive, write_terms};
-use judou::{Card, Encoding, Entry, Job, Model};
+use judou::{Card, Encoding, Entry, Job, Model, TextReader};
 
 use self::held_out::HeldOut;
+use self::raw_text::RawText;
 pub use self::report::{Example, Measure, Report, Scores};
 use self::settings::Teaching;
 use crate::corpus::{Corpus, Format, Reading};
@@ -46,12 +47,42 @@ impl Adaptation {
     pub fn run(&self, report: impl FnMut(Event<'_>)) -> Result<(Vec<u8>, Report)> {
         let archive = Model::archive(&self.from)?;
         let start = read_model(&archive)?;
+        let raw = RawText::read(&self.raw, self.encoding)?;
+        let labelled = self.labelled(start.card().job, &raw)?;
+        self.learn(archive, start, labelled, &raw, report)
+    }
+
+    /// The same for a model that is open, and a partly annotated corpus in memory.
+    #[doc(hidden)]
+    pub fn of_corrections(
+        from: &str,
+        archive: Archive,
+        records: &str,
+        report: impl FnMut(Event<'_>),
+    ) -> Result<(Vec<u8>, Report)> {
+        const NAME: &str = "corrections";
+        let start = read_model(&archive)?;
+        let reading = Reading { format: Some(Format::Jsonl), ..Reading::new(start.card().job) };
+        let text = TextReader::new(NAME, records.as_bytes(), reading.encoding);
+        let corpus = Corpus::parse(NAME.to_owned(), text, reading)?;
+        check::suits(&corpus, reading.job)?;
+        let adaptation = Self { from: from.into(), corpora: vec![NAME.into()], ..Self::default() };
+        adaptation.learn(archive, start, Some(corpus), &RawText::default(), report)
+    }
+
+    fn learn(
+        &self,
+        archive: Archive,
+        start: Model,
+        labelled: Option<Corpus>,
+        raw: &RawText,
+        report: impl FnMut(Event<'_>),
+    ) -> Result<(Vec<u8>, Report)> {
         let job = start.card().job;
-        let labelled = self.labelled(job)?;
-        let discovered = self.discover(&start)?;
+        let discovered = self.discover(&start, raw)?;
         let terms = [start.terms(), &discovered, &self.terms].concat();
         let self_labelled =
-            self.teaches_itself().then(|| self.self_labelled(&terms)).transpose()?;
+            self.teaches_itself().then(|| self.self_labelled(&terms, raw)).transpose()?;
         let split = labelled.map(|corpus| HeldOut::split(corpus, job, self.teacher.is_some()));
         let (labelled, held_out) = split.transpose()?.unzip();
         let samples = self.samples(held_out.as_ref(), self_labelled.as_ref());
@@ -91,7 +122,7 @@ impl Adaptation {
     }
 
     /// The user's corpora and the teacher's labels, as one.
-    fn labelled(&self, job: Job) -> Result<Option<Corpus>> {
+    fn labelled(&self, job: Job, raw: &RawText) -> Result<Option<Corpus>> {
         let reading = Reading { format: self.format, encoding: self.encoding, ..Reading::new(job) };
         let mut corpora: Vec<Corpus> =
             self.corpora.iter().map(|path| Corpus::read(path, reading)).collect::<Result<_>>()?;
@@ -102,7 +133,7 @@ impl Adaptation {
                     judou::Error::WrongJob { wanted: job, found: teacher.card().job }.into()
                 );
             }
-            corpora.push(labelling::label(&teacher, &self.raw, self.encoding)?);
+            corpora.push(raw.label(&teacher)?);
         }
         Ok(corpora.into_iter().reduce(|mut all, corpus| {
             all.name = format!("{}, {}", all.name, corpus.name);
@@ -112,7 +143,7 @@ impl Adaptation {
     }
 
     /// The new words of the raw text, if the model is to teach itself.
-    fn discover(&self, start: &Model) -> Result<Vec<Entry>> {
+    fn discover(&self, start: &Model, raw: &RawText) -> Result<Vec<Entry>> {
         if !self.teaches_itself() {
             return Ok(Vec::new());
         }
@@ -123,17 +154,7 @@ impl Adaptation {
             );
             return Err(Error::unusable(self.from.display(), reason));
         }
-        let is_pipe = |path: &&PathBuf| {
-            path.as_os_str() == "-"
-                || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
-        };
-        if let Some(pipe) = self.raw.iter().find(is_pipe) {
-            return Err(Error::unusable(
-                pipe.display(),
-                "raw text is read twice, so it must be a file and not a pipe",
-            ));
-        }
-        let found = Discovery::default().run(start, &self.raw, self.encoding)?;
+        let found = Discovery::default().search(start, raw.readers().map(Ok))?;
         Ok(found.into_iter().map(|candidate| Entry::word(candidate.word)).collect())
     }
 
@@ -144,10 +165,10 @@ impl Adaptation {
         self.teacher.as_deref().unwrap_or(own)
     }
 
-    fn self_labelled(&self, terms: &[Entry]) -> Result<Corpus> {
+    fn self_labelled(&self, terms: &[Entry], raw: &RawText) -> Result<Corpus> {
         let archive = Model::archive(self.labeller())?;
         let labeller = model_of(&with_terms(&archive, terms, &archive.card()?)?)?;
-        labelling::label(&labeller, &self.raw, self.encoding)
+        raw.label(&labeller)
     }
 
     /// Texts in which to look for examples of what changed.

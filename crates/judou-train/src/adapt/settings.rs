@@ -14,6 +14,7 @@ use crate::{Recipe, Result};
 const FEWEST_STEPS: f64 = 120.0;
 /// With less text than this, fast dense layers forget more than they learn.
 const FEW_GAPS: usize = 30_000;
+const LOOKUP_BIGRAM_BITS: u32 = 18;
 const GAPS_PER_STEP: f64 = 1024.0;
 
 /// The text that a model learns from.
@@ -60,7 +61,7 @@ impl Settings {
     };
 
     fn new(family: Family, teaching: &Teaching, has_teacher: bool) -> Self {
-        let usual = if family == Family::Window { Self::WINDOW } else { Self::RECURRENT };
+        let usual = if family.is_recurrent() { Self::RECURRENT } else { Self::WINDOW };
         let cautious = Self { dense: usual.dense.min(0.001), ..usual };
         let Some(labelled) = &teaching.labelled else {
             // From its own labels a model learns only what it must work out with its evidence hidden.
@@ -101,7 +102,7 @@ pub(super) fn recipe(
         .flat_map(|corpus| &corpus.lines);
     let gaps = lines.map(|line| line.labels.len()).sum::<usize>().max(1) as f64;
     let epochs = f64::max(epochs, (FEWEST_STEPS * GAPS_PER_STEP / gaps).min(10.0 * epochs));
-    let run_length = if card.family == Family::Window { 32 } else { 64 };
+    let run_length = if card.family.is_recurrent() { 64 } else { 32 };
     let runs = GAPS_PER_STEP as usize / run_length;
 
     let mut overrides = description(adaptation, &card, &original);
@@ -109,6 +110,11 @@ pub(super) fn recipe(
         "training = {{ epochs = {epochs:.1}, runs = {runs}, run_length = {run_length}, optimiser = 'adamw', \
          schedule = 'linear', learning_rate = {dense}, weight_decay = 0, divergence = {divergence}, evaluations = 10 }}"
     ));
+    if card.family == Family::Lookup {
+        // The shipped table is kept small for speed, and a domain's bigrams need rows of their own.
+        let bits = start.rows(Feature::Bigram.tensor_name()).ilog2().max(LOOKUP_BIGRAM_BITS);
+        overrides.push(format!("embedding.bigram.bits = {bits}"));
+    }
     for feature in original.embedding.keys() {
         let (rate, dropout) = match feature {
             Feature::Character | Feature::Written => {

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use judou::internals::GapClass;
-use judou::{Encoding, Job};
+use judou::{Encoding, Job, TextReader};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 
@@ -184,10 +184,15 @@ impl Corpus {
                 "punctuation is read only from the `plain` and `jsonl` formats",
             ));
         }
-        let mut lines = Vec::new();
+        let text = open_text(path, reading.encoding)?;
+        Self::parse(path.display().to_string(), text, Reading { format: stated, ..reading })
+    }
+
+    pub(crate) fn parse(name: String, text: TextReader<'_>, reading: Reading) -> Result<Self> {
+        let (stated, mut lines) = (reading.format, Vec::new());
         let mut sentence = columns::Sentence::default();
         let mut number = 0;
-        open_text(path, reading.encoding)?.for_each_line(|source| {
+        text.for_each_line(|source| {
             number += 1;
             let line = match stated.unwrap_or(Format::Plain) {
                 Format::Plain => Some(Line::from_plain(source, reading)),
@@ -199,7 +204,6 @@ impl Corpus {
             lines.extend(line.map(|line| Line { number, ..line }));
             Ok(())
         })?;
-        let name = path.display().to_string();
         let last = sentence.finish().map_err(|reason| judou::Error::Line {
             name: name.clone(),
             line: number,

@@ -87,8 +87,14 @@ pub(super) fn lexicon(
     let mut listed: Vec<Vec<Symbol>> = Vec::new();
     for pattern in &sources.files {
         for path in files::matching(folder, pattern)? {
-            let words = files::read_words(&path, Encoding::default())?;
-            listed.extend(words.iter().map(|word| word.chars().map(alphabet.lookup()).collect()));
+            files::open_text(&path, Encoding::default())?.for_each_line(|line| {
+                let mut fields = line.split_whitespace();
+                let (word, frequency) = (fields.next(), fields.next().map(str::parse::<u64>));
+                if !matches!(frequency, Some(Ok(frequency)) if frequency < sources.min_frequency) {
+                    listed.extend(word.map(|word| word.chars().map(alphabet.lookup()).collect()));
+                }
+                Ok(())
+            })?;
         }
     }
     for pattern in &sources.terms {

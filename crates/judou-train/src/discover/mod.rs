@@ -7,19 +7,19 @@ mod text;
 use std::path::PathBuf;
 
 use judou::internals::Usage;
-use judou::{Encoding, Model};
+use judou::{Encoding, Model, TextReader};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 pub use self::clues::Clues;
 use self::text::Text;
-use crate::Result;
+use crate::{Result, files};
 
 /// What a candidate needs to be listed.
 #[derive(Clone, Copy, Debug)]
 pub struct Discovery {
-    /// The fewest occurrences.
+    /// The fewest occurrences. 0, the default, is 3, or one in four million words if that is more.
     pub min_count: u8,
     /// The lowest score.
     pub min_score: f32,
@@ -27,7 +27,7 @@ pub struct Discovery {
 
 impl Default for Discovery {
     fn default() -> Self {
-        Self { min_count: 3, min_score: 0.4 }
+        Self { min_count: 0, min_score: 0.4 }
     }
 }
 
@@ -57,7 +57,21 @@ impl Discovery {
         paths: &[PathBuf],
         encoding: Encoding,
     ) -> Result<Vec<Candidate>> {
-        let text = Text::read(model, paths, encoding)?;
+        self.search(model, paths.iter().map(|path| files::open_text(path, encoding)))
+    }
+
+    /// The candidates in some texts, best first.
+    pub fn search<'a>(
+        self,
+        model: &Model,
+        texts: impl IntoIterator<Item = Result<TextReader<'a>>>,
+    ) -> Result<Vec<Candidate>> {
+        let text = Text::read(model, texts)?;
+        // In a long text anything is said three times, and judging it all would take too long.
+        let min_count = match self.min_count {
+            0 => (text.tokens.numbers.len() / 4_000_000).clamp(3, u8::MAX.into()) as u8,
+            given => given,
+        };
         let terms: FxHashSet<&str> = model.terms().iter().map(|term| term.word.as_str()).collect();
         let judge = |tally: runs::Tally| {
             let word = text.tokens.spell(&text.tokens.numbers[tally.first.clone()]);
@@ -83,7 +97,7 @@ impl Discovery {
             })
         };
         let mut candidates: Vec<Candidate> =
-            runs::tally(&text, self.min_count).into_par_iter().filter_map(judge).collect();
+            runs::tally(&text, min_count).into_par_iter().filter_map(judge).collect();
         candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.word.cmp(&b.word)));
         Ok(candidates)
     }

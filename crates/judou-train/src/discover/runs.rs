@@ -65,7 +65,8 @@ pub(super) fn tally(text: &Text, min_count: u8) -> Vec<Tally> {
     let (numbers, counts) = (&text.tokens.numbers, &text.tokens.counts);
     let pieces: Vec<Piece> = text.tokens.words.iter().map(|word| Piece::new(word)).collect();
     // Most runs occur once. A first pass of bare counters keeps those from taking any more room.
-    let mut counters = vec![0_u8; (2 * numbers.len()).next_power_of_two()];
+    let mut counters =
+        vec![0_u8; (6 * numbers.len() / usize::from(min_count)).max(2).next_power_of_two()];
     let unused_bits = u64::BITS - counters.len().ilog2();
     let counter = |hash: u64| (hash >> unused_bits) as usize;
     for_each_run(numbers, &pieces, |hash, _| {

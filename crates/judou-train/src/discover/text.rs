@@ -1,12 +1,11 @@
 //! A raw text as a model cuts it, with how sure the model is of each cut.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
-use judou::{Encoding, Model, Segmenter};
+use judou::{Model, Segmenter, TextReader};
 
+use crate::Result;
 use crate::tokens::{LINE_END, Tokens};
-use crate::{Result, files};
 
 /// A margin is kept in steps of this much.
 const MARGIN_STEP: f32 = 0.125;
@@ -18,15 +17,18 @@ pub(super) struct Text {
 }
 
 impl Text {
-    pub(super) fn read(model: &Model, paths: &[PathBuf], encoding: Encoding) -> Result<Self> {
+    pub(super) fn read<'a>(
+        model: &Model,
+        texts: impl IntoIterator<Item = Result<TextReader<'a>>>,
+    ) -> Result<Self> {
         let segmenter = Segmenter::new(model.clone())?;
         let mut text = Self { tokens: Tokens::default(), margins: vec![u8::MAX] };
         let mut push = |token: &str, margin: f32| {
             text.tokens.push(token);
             text.margins.push((margin / MARGIN_STEP) as u8);
         };
-        for path in paths {
-            files::open_text(path, encoding)?.for_each_line(|line| {
+        for reader in texts {
+            reader?.for_each_line(|line| {
                 segmenter.for_each_with_margin(line, &mut push);
                 push("\n", f32::INFINITY);
                 Ok(())

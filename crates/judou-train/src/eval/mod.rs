@@ -4,7 +4,7 @@ pub mod distance;
 pub mod marks;
 pub mod words;
 
-use judou::{Job, Model, Punctuator, Segmenter, Spacer};
+use judou::{Job, Model, Tool};
 
 use self::words::Scoring;
 use crate::corpus::{Corpus, Line};
@@ -12,12 +12,10 @@ use crate::{Error, Result};
 
 /// What a model's command prints for a text.
 pub(crate) fn output(model: &Model, split_names: bool, text: &str) -> Result<String> {
-    Ok(match model.card().job {
-        Job::Segment => {
-            words::segmented(&Segmenter::new(model.clone())?.split_names(split_names), text)
-        }
-        Job::Space => Spacer::new(model.clone())?.space(text),
-        Job::Punctuate => Punctuator::new(model.clone())?.punctuate(text),
+    Ok(match Tool::new(model.clone())? {
+        Tool::Segmenter(segmenter) => words::segmented(&segmenter.split_names(split_names), text),
+        Tool::Spacer(spacer) => spacer.space(text),
+        Tool::Punctuator(punctuator) => punctuator.punctuate(text),
     })
 }
 

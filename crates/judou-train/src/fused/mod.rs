@@ -4,6 +4,7 @@
 //! copying. Each layer here has that plain form too: GPUs run it, and tests compare the two.
 
 mod cells;
+pub(crate) mod overlap;
 pub(crate) mod scaled_scan;
 pub(crate) mod scan;
 pub(crate) mod scan_composed;

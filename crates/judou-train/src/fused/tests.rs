@@ -6,6 +6,7 @@ use burn::nn::{GateController, Linear, LstmConfig};
 use burn::prelude::*;
 use judou::Cell;
 
+use super::overlap::Overlap;
 use super::scaled_scan::ScaledScan;
 use super::scan::Scan;
 use super::window::Window;
@@ -67,6 +68,13 @@ fn scan(cell: Cell, precision: Precision, has_edges: bool) -> (Scan, [[usize; 2]
         Scan { cell, cells: CELLS, lanes: LANES, edges, precision },
         [[STEPS * LANES, WIDTH], [2 * WIDTH, gates], [2 * CELLS, gates], [2, gates]],
     )
+}
+
+#[test]
+fn the_overlap_equals_its_composed_form() {
+    let (overlap, shapes) = (Overlap { lanes: LANES }, [[STEPS * LANES, 64]]);
+    let expected = differentiate(&cpu(), shapes, |inputs| overlap.compose(inputs));
+    assert_close(&differentiate(&cpu(), shapes, |inputs| apply(overlap, inputs)), &expected, 1e-5);
 }
 
 #[test]

@@ -2,11 +2,13 @@
 
 use burn::module::Module;
 use judou::Family;
-use judou::internals::{ArchiveWriter, LIGHT, STATE_SCALE, burden};
+use judou::internals::{ArchiveWriter, LIGHT, PART, STATE_SCALE, burden};
 
 use super::Network;
 use super::layers::{Dense, Recurrent, values};
+use super::table::embed;
 use crate::data::batch::Batch;
+use crate::fused::overlap::Overlap;
 
 const LARGEST: f32 = i8::MAX as f32;
 
@@ -28,13 +30,18 @@ impl Network {
             return self.export_floats(writer);
         }
         let layers = self.layers().no_grad();
-        let vectors = self.vectors(sample);
-        let mut steps =
-            steps_for(&values(vectors.clone()), vectors.dims()[1], self.least_steps.vectors);
+        let (mut vectors, mut width) = (embed(&self.tables, sample), self.tables[0].layout.width);
+        if self.shape.family == Family::Lookup {
+            // The parts are added to each other, so they and their sums share their steps.
+            vectors.extend(Overlap { lanes: sample.lanes }.sums(&vectors));
+            width = PART;
+        }
+        let mut steps = steps_for(&vectors, width, self.least_steps.vectors);
         for table in &self.tables {
             let rows = table.parameter.values.chunks_exact(table.layout.width);
             let rounded: Vec<i8> = rows
-                .flat_map(|row| row.iter().zip(&steps).map(|(value, step)| round(value / step)))
+                .flat_map(|row| row.iter().zip(steps.iter().cycle()))
+                .map(|(value, step)| round(value / step))
                 .collect();
             writer.add(&table.parameter.name, &[table.layout.rows, table.layout.width], &rounded);
         }

@@ -1,11 +1,13 @@
 //! From a model file back to float weights, so that training can go on from a model as it is shipped.
 
 use judou::Family;
-use judou::internals::{Archive, Feature, STATE_SCALE, UNKNOWN};
+use judou::internals::{Archive, Feature, PART, PART_SOURCES, STATE_SCALE, UNKNOWN};
 
 use super::Network;
 use super::export::Steps;
+use super::parameter::{add_scaled, add_to};
 use super::table::Table;
+use crate::data::batch::Layout;
 use crate::{Error, Recipe, Result};
 
 /// A file does not say what its int8 steps were worth, since any scale gives the same network.
@@ -21,13 +23,21 @@ impl Network {
             Feature::ALL.iter().filter(|feature| archive.has(feature.tensor_name()));
         let card: judou::Card = archive.card()?;
         let own = recipe.card();
+        let is_unrolled = (card.family, own.family) == (Family::Window, Family::Lookup);
         if stored_tables.count() != self.tables.len()
-            || (card.family, card.cell, card.tags) != (own.family, own.cell, own.tags)
+            || (card.cell, card.tags) != (own.cell, own.tags)
+            || card.family != own.family && !is_unrolled
         {
             return Err(mismatch());
         }
+        let mut dense = if is_float { self.float_layers(archive)? } else { int8_layers(archive)? };
+        let hidden = match &mut dense[..] {
+            _ if !is_unrolled => None,
+            [_, biases, _, _] if biases.len() == PART => Some([dense.remove(0), dense.remove(0)]),
+            _ => return Err(mismatch()),
+        };
         for Table { layout, parameter, .. } in &mut self.tables {
-            let (mut values, [rows, width]) = if is_float {
+            let (mut values, [rows, mut width]) = if is_float {
                 archive
                     .tensor::<f32, 2>(&parameter.name)
                     .map(|(values, shape)| (values.to_vec(), shape))?
@@ -35,16 +45,28 @@ impl Network {
                 let (values, shape) = archive.tensor::<i8, 2>(&parameter.name)?;
                 (values.iter().map(|&value| f32::from(value) * STEPS.vectors).collect(), shape)
             };
-            let grows = matches!(layout.feature, Feature::Character | Feature::Written);
-            if width != layout.width || rows > layout.rows || rows < layout.rows && !grows {
+            if let Some(hidden) = &hidden {
+                (values, width) = (unrolled(&values, width, hidden, layout), layout.width);
+            }
+            if width != layout.width || rows > layout.rows {
                 return Err(mismatch());
             }
-            let unknown = usize::from(UNKNOWN) * width;
-            (rows..layout.rows).for_each(|_| values.extend_from_within(unknown..unknown + width));
+            match layout.feature {
+                Feature::Character | Feature::Written => {
+                    let unknown = usize::from(UNKNOWN) * width..(usize::from(UNKNOWN) + 1) * width;
+                    (rows..layout.rows).for_each(|_| values.extend_from_within(unknown.clone()));
+                }
+                // A row is a hash's leading bits, so with more bits it splits into neighbours.
+                Feature::Bigram | Feature::Trigram if layout.rows.is_multiple_of(rows) => {
+                    let copies = |row| std::iter::repeat_n(row, layout.rows / rows).flatten();
+                    values = values.chunks_exact(width).flat_map(copies).copied().collect();
+                }
+                _ if rows < layout.rows => return Err(mismatch()),
+                _ => {}
+            }
             let kept = 1.0 - recipe.embedding[&layout.feature].dropout;
             parameter.values = values.into_iter().map(|value| value / kept).collect();
         }
-        let dense = if is_float { self.float_layers(archive)? } else { int8_layers(archive)? };
         if !dense.iter().map(Vec::len).eq(self.dense.iter().map(|parameter| parameter.values.len()))
         {
             return Err(mismatch());
@@ -61,6 +83,32 @@ impl Network {
         let stored = self.dense.iter().filter(|parameter| archive.has(&parameter.name));
         stored.map(|parameter| Ok(archive.tensor::<f32, 1>(&parameter.name)?.0.to_vec())).collect()
     }
+}
+
+/// A table of a `window` network, multiplied out with the hidden layer into that of a `lookup` one.
+/// Trained this way round, a rare character learns about all four gaps from each of them.
+fn unrolled(
+    table: &[f32],
+    width: usize,
+    [weights, biases]: &[Vec<f32>; 2],
+    layout: &Layout,
+) -> Vec<f32> {
+    let sources = PART_SOURCES.iter().take(layout.width / PART);
+    let blocks = sources.map(|source| &weights[source * weights.len() / PART_SOURCES.len()..]);
+    let mut unrolled = Vec::new();
+    for row in table.chunks_exact(width) {
+        for (number, block) in blocks.clone().enumerate() {
+            let mut part = [0.0; PART];
+            if (layout.feature, number) == (Feature::WordsStarting, 0) {
+                add_to(&mut part, biases);
+            }
+            row.iter()
+                .zip(block.chunks(PART))
+                .for_each(|(&value, weights)| add_scaled(&mut part, value, weights));
+            unrolled.extend(part);
+        }
+    }
+    unrolled
 }
 
 /// The values of the dense parameters, in their order. The library has checked the shapes.

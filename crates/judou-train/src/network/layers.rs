@@ -2,13 +2,14 @@
 
 use burn::module::Param;
 use burn::prelude::*;
-use judou::Cell;
+use judou::{Cell, Family};
 
 use super::attention::Attention;
 use super::dictionary::{self, Hyper};
 use super::parameter::uniform;
 use crate::data::batch::Batch;
 use crate::fused;
+use crate::fused::overlap::Overlap;
 use crate::fused::scan::Scan;
 use crate::fused::window::Window;
 use crate::kernel::Precision;
@@ -161,8 +162,9 @@ impl Layers {
             shape.decoder.map(|decoder| Attention::new(decoder, width, shape.cells, classes, new));
         let inputs =
             if attention.is_some() { shape.cells } else { 2 * shape.family.reach() * width };
-        let hidden = (shape.hidden > 0).then(|| new.dense(inputs, shape.hidden));
-        let output = new.dense(if hidden.is_some() { shape.hidden } else { inputs }, classes);
+        let has_weights = shape.hidden > 0 && shape.family != Family::Lookup;
+        let hidden = has_weights.then(|| new.dense(inputs, shape.hidden));
+        let output = new.dense(if shape.hidden > 0 { shape.hidden } else { inputs }, classes);
         Self { recurrent, dictionary, hyper, attention, hidden, output }
     }
 
@@ -201,18 +203,18 @@ impl Layers {
             return Activations { scores, hidden: None };
         }
         let span = 2 * shape.family.reach();
-        match &self.hidden {
-            Some(layer) => {
-                let hidden = pass.dense(layer, vectors, span, true);
-                Activations {
-                    scores: pass.dense(&self.output, hidden.clone(), 1, false),
-                    hidden: Some(hidden),
-                }
+        let hidden = match &self.hidden {
+            Some(layer) => pass.dense(layer, vectors, span, true),
+            None if shape.family == Family::Lookup => {
+                fused::apply(Overlap { lanes: batch.lanes }, [vectors])
             }
             None => {
-                Activations { scores: pass.dense(&self.output, vectors, span, false), hidden: None }
+                let scores = pass.dense(&self.output, vectors, span, false);
+                return Activations { scores, hidden: None };
             }
-        }
+        };
+        let scores = pass.dense(&self.output, hidden.clone(), 1, false);
+        Activations { scores, hidden: Some(hidden) }
     }
 }
 

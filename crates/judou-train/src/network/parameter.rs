@@ -118,10 +118,12 @@ pub(crate) fn dot(left: &[f32], right: &[f32]) -> f32 {
     let ((left, left_rest), (right, right_rest)) =
         (left.as_chunks::<16>(), right.as_chunks::<16>());
     let mut lanes = [0.0; 16];
-    let mut add = |left: &[f32], right: &[f32]| {
-        lanes.iter_mut().zip(left).zip(right).for_each(|((sum, left), right)| *sum += left * right)
-    };
-    left.iter().zip(right).for_each(|(left, right)| add(left, right));
-    add(left_rest, right_rest);
-    lanes.iter().sum()
+    for (left, right) in left.iter().zip(right) {
+        lanes.iter_mut().zip(left).zip(right).for_each(|((sum, left), right)| *sum += left * right);
+    }
+    let rest: f32 = left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum();
+    let fours: [f32; 4] = std::array::from_fn(|lane| {
+        (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 4] + lanes[lane + 12])
+    });
+    (fours[0] + fours[2]) + (fours[1] + fours[3]) + rest
 }

@@ -15,9 +15,9 @@ pub fn load_model(name_or_path: impl AsRef<Path>) -> Result<Model> {
     read_model(&Model::archive(name_or_path.as_ref())?)
 }
 
-/// The model in a file that was just made.
-pub(crate) fn model_of(bytes: &[u8]) -> Result<Model> {
-    read_model(&Archive::from_bytes("the new model".to_owned(), bytes)?)
+/// As [`Model::from_bytes`], but research models load too.
+pub fn model_of(bytes: &[u8]) -> Result<Model> {
+    read_model(&Archive::from_bytes("model".to_owned(), bytes)?)
 }
 
 pub(crate) fn read_model(archive: &Archive) -> Result<Model> {

@@ -1,6 +1,7 @@
 //! CBOW with negative sampling: the mean vector of a character's neighbours predicts it.
 
 use judou::Kernel;
+use judou::internals::{EDGE, Symbol, sigmoid};
 
 use super::{neighbours, shuffled_lines};
 use crate::data::Stream;
@@ -36,18 +37,23 @@ pub(crate) fn train(
                     for other in neighbours(&line, unit) {
                         add_scaled(&mut mean, share, &vectors[start(other)..]);
                     }
-                    for sample in 0..=NEGATIVES {
-                        let target = if sample == 0 {
-                            start(unit)
-                        } else {
-                            noise[random.usize(..noise.len())] * width
-                        };
-                        let (is_right, target) =
-                            (target == start(unit), &mut targets[target..][..width]);
-                        let error = rate
-                            * (f32::from(is_right) - 1.0 / (1.0 + (-dot(&mean, target)).exp()));
-                        add_scaled(&mut change, error, target);
-                        add_scaled(target, error, &mean);
+                    // All the products come before any update, so that none waits for another.
+                    let mut drawn = [start(unit); 1 + NEGATIVES];
+                    drawn[1..]
+                        .fill_with(|| usize::from(noise[random.usize(..noise.len())]) * width);
+                    let mut errors = [0.0; 1 + NEGATIVES];
+                    for (error, &target) in errors.iter_mut().zip(&drawn) {
+                        *error = dot(&mean, &targets[target..][..width]);
+                    }
+                    for (error, &target) in errors.iter_mut().zip(&drawn) {
+                        *error = rate * (f32::from(target == start(unit)) - sigmoid(*error));
+                    }
+                    for (&error, &target) in errors.iter().zip(&drawn) {
+                        let target = &mut targets[target..][..width];
+                        for ((change, target), mean) in change.iter_mut().zip(target).zip(&mean) {
+                            *change += error * *target;
+                            *target += error * mean;
+                        }
                     }
                     for other in neighbours(&line, unit) {
                         add_scaled(&mut vectors[start(other)..], 1.0, &change);
@@ -60,17 +66,17 @@ pub(crate) fn train(
 }
 
 /// Symbols to draw from, each as often as its count to the power of three quarters.
-fn noise(streams: &[Stream], rows: usize) -> Vec<usize> {
+fn noise(streams: &[Stream], rows: usize) -> Vec<Symbol> {
     const SIZE: f64 = 100_000.0;
     let mut counts = vec![0.0_f64; rows];
     streams
         .iter()
         .flat_map(|stream| &stream.symbols)
         .for_each(|&symbol| counts[usize::from(symbol)] += 1.0);
-    counts[usize::from(judou::internals::EDGE)] = 0.0;
+    counts[usize::from(EDGE)] = 0.0;
     let total: f64 = counts.iter().map(|count| count.powf(0.75)).sum();
     let copies = |(symbol, count): (usize, &f64)| {
-        std::iter::repeat_n(symbol, (SIZE * count.powf(0.75) / total).ceil() as usize)
+        std::iter::repeat_n(symbol as Symbol, (SIZE * count.powf(0.75) / total).ceil() as usize)
     };
     counts.iter().enumerate().flat_map(copies).collect()
 }

@@ -1,6 +1,6 @@
 //! What a recipe must satisfy beyond its types, so that a run never fails halfway.
 
-use judou::internals::{Feature, WIDTH_STEP};
+use judou::internals::{Feature, LOOKUP_TABLES, PART, WIDTH_STEP};
 use judou::{Cell, Family, Job};
 
 use super::{Loss, Pretraining, Recipe, is_name};
@@ -44,13 +44,25 @@ impl Recipe {
             (is_size(network.hidden), "`network.hidden` must be a multiple of 16, up to 2048"),
             (is_size(network.cells), "`network.cells` must be a multiple of 16, up to 2048"),
             (
-                match network.family {
-                    Family::Window => network.layers == 0,
-                    Family::Recurrent | Family::Research => {
-                        (1..=8).contains(&network.layers) && network.cells > 0
-                    }
+                match network.family.is_recurrent() {
+                    true => (1..=8).contains(&network.layers) && network.cells > 0,
+                    false => network.layers == 0,
                 },
-                "a recurrent network needs `cells` and 1 to 8 `layers`, and a window network has none",
+                "a recurrent network needs `cells` and 1 to 8 `layers`, and the others have none",
+            ),
+            (
+                network.family != Family::Lookup
+                    || self.job == Job::Segment && network.tags.is_none() && network.hidden == PART,
+                "`lookup` is for `segment`, with `hidden = 16` and without `tags`",
+            ),
+            (
+                network.family != Family::Lookup
+                    || self
+                        .embedding
+                        .iter()
+                        .map(|(&feature, table)| (feature, table.width))
+                        .eq(LOOKUP_TABLES),
+                "`lookup` needs `character`, `words_starting` and `words_ending` of width 64, and `bigram` of 32",
             ),
             (
                 network.tags.is_some() || network.loss == Loss::Softmax,

@@ -77,6 +77,7 @@ impl Default for Fold {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct LexiconSources {
     pub(crate) files: Vec<String>,
+    pub(crate) min_frequency: u64,
     pub(crate) terms: Vec<String>,
     pub(crate) longest_term: usize,
     pub(crate) min_count: usize,
@@ -87,6 +88,7 @@ impl Default for LexiconSources {
     fn default() -> Self {
         Self {
             files: Vec::new(),
+            min_frequency: 0,
             terms: Vec::new(),
             longest_term: *WORD_LENGTHS.end(),
             min_count: 3,

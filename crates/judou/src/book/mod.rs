@@ -62,6 +62,13 @@ enum Content {
     Tei(Tei),
 }
 
+impl Content {
+    fn prose(&self) -> &Prose {
+        let (Self::Wrapped(prose) | Self::Kanripo(prose) | Self::Tei(Tei { prose, .. })) = self;
+        prose
+    }
+}
+
 impl Book {
     /// Reads a book, which errors call `name`. A byte order mark, or else an XML declaration,
     /// overrides the default encoding.
@@ -71,7 +78,7 @@ impl Book {
         layout: Layout,
         mut encoding: Encoding,
     ) -> Result<Self> {
-        let (name, mut bytes, mut text) = (name.to_string(), Vec::new(), String::new());
+        let (name, mut bytes) = (name.to_string(), Vec::new());
         source.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(Error::io(&name))?;
         if bytes.len() as u64 > MOST_BYTES {
             return Err(Error::Book {
@@ -85,9 +92,7 @@ impl Book {
             // A declaration that could be read without a byte order mark is not in UTF-16.
             encoding = Encoding(label.parse::<Encoding>()?.0.output_encoding());
         }
-        let mut reader = TextReader::new(&name, &bytes[..], encoding);
-        while reader.read_more(&mut text)? {}
-        drop(reader);
+        let text = TextReader::new(&name, &bytes[..], encoding).read_all()?;
         let content = match layout {
             Layout::Wrapped => Content::Wrapped(wrapped::read(&text)),
             Layout::Kanripo => Content::Kanripo(kanripo::read(&text)),
@@ -104,11 +109,19 @@ impl Book {
         &self.text
     }
 
+    /// The running text, a paragraph a line, without markup or whitespace.
+    pub(crate) fn prose(&self) -> &str {
+        &self.content.prose().text
+    }
+
     /// The marks to add, in order, with their places in [`text`](Self::text).
     pub fn additions(&self, punctuator: &Punctuator, threads: usize) -> Vec<Addition> {
-        let (Content::Wrapped(prose) | Content::Kanripo(prose) | Content::Tei(Tei { prose, .. })) =
-            &self.content;
-        let mut additions = punctuator.additions_in_parallel(&prose.text, threads);
+        self.placed(punctuator.additions_in_parallel(self.prose(), threads))
+    }
+
+    /// Moves marks from their bytes in the prose to their places in the file's text.
+    pub(crate) fn placed(&self, mut additions: Vec<Addition>) -> Vec<Addition> {
+        let prose = self.content.prose();
         additions.iter_mut().for_each(|addition| addition.byte = prose.source_of(addition));
         additions.sort_by_key(|addition| addition.byte);
         let (mut byte, mut character) = (0, 0);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::text::pieces::CONTEXT_BYTES;
-use crate::{Result, TextReader};
+use crate::{Error, Result, TextReader};
 
 /// The most characters in a user word.
 const LONGEST_WORD: usize = CONTEXT_BYTES / char::MAX_LEN_UTF8;
@@ -26,6 +26,11 @@ impl Entry {
     /// A word that must not come out.
     pub fn forbidden(word: impl Into<String>) -> Self {
         Self { word: word.into(), is_forbidden: true }
+    }
+
+    /// Fails if the word cannot be a user word, as it otherwise does when it is put to use.
+    pub fn check(&self) -> Result<()> {
+        check(&self.word).map_err(|reason| Error::Word { reason })
     }
 
     /// Reads lines of the form `word [frequency] [tag]`, and skips blank ones.
@@ -109,7 +114,7 @@ fn split_at_spaces(line: &str) -> Result<(&str, Option<&str>), String> {
     }
 }
 
-pub(super) fn check(word: &str) -> Result<(), String> {
+fn check(word: &str) -> Result<(), String> {
     if word.chars().nth(LONGEST_WORD).is_some() {
         Err(format!("a word may have at most {LONGEST_WORD} characters"))
     } else if word.is_empty() || word.trim() != word {

@@ -41,10 +41,7 @@ impl Dictionary {
         if entries.is_empty() {
             return Ok(Self(None));
         }
-        entries
-            .iter()
-            .try_for_each(|entry| entry::check(&entry.word))
-            .map_err(|reason| Error::Word { reason })?;
+        entries.iter().try_for_each(Entry::check)?;
         let mut seen = HashSet::with_capacity(entries.len());
         let patterns = entries
             .iter()

@@ -98,6 +98,24 @@ impl Kernel {
             Instructions::Portable => tiles::multiply(portable::Portable, matrix, rows, sums),
         }
     }
+
+    /// The product of `weights` with each of `rows`, which hold nothing negative. It wraps around
+    /// in 16 bits, as light weights never make it do. Call it inside [`vectorize`](Self::vectorize).
+    #[inline(always)]
+    pub(crate) fn dot_rows(
+        self,
+        rows: &[[i8; LANES]; LANES],
+        weights: &[i8; LANES],
+    ) -> [i16; LANES] {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: either token proves AVX2.
+            Instructions::Avx512(_) | Instructions::Avx2(_) => unsafe {
+                x86::dot_rows(rows, weights)
+            },
+            _ => portable::dot_rows(rows, weights),
+        }
+    }
 }
 
 impl fmt::Display for Kernel {
@@ -125,6 +143,22 @@ mod tests {
         (0..count)
             .map(|_| [least, i8::MAX, random.i8(least..), random.i8(least..)][random.usize(..4)])
             .collect()
+    }
+
+    #[test]
+    fn every_kernel_gives_the_same_dots_of_rows() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..200 {
+            let rows = std::array::from_fn(|_| std::array::from_fn(|_| random.i8(0..)));
+            let weights = values(&mut random, LANES, -128).try_into().unwrap();
+            let products = |row: [i8; LANES]| {
+                row.into_iter().zip(weights).map(|(x, w): (i8, i8)| i32::from(x) * i32::from(w))
+            };
+            let expected = rows.map(|row| products(row).sum::<i32>() as i16);
+            for kernel in Kernel::available() {
+                assert_eq!(kernel.dot_rows(&rows, &weights), expected, "{kernel}");
+            }
+        }
     }
 
     #[test]

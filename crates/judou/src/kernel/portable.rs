@@ -1,6 +1,6 @@
 //! The step in plain Rust.
 
-use super::tiles::{DEPTH, Dot, Step, Sums};
+use super::tiles::{DEPTH, Dot, LANES, Step, Sums};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
@@ -36,4 +36,13 @@ impl Dot for Portable {
     fn store(self, sums: Sums) -> Sums {
         sums
     }
+}
+
+#[inline(always)]
+pub(super) fn dot_rows(rows: &[[i8; LANES]; LANES], weights: &[i8; LANES]) -> [i16; LANES] {
+    rows.map(|row| {
+        let products =
+            row.iter().zip(weights).map(|(&input, &weight)| i16::from(input) * i16::from(weight));
+        products.fold(0, i16::wrapping_add)
+    })
 }

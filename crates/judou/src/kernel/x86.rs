@@ -6,7 +6,7 @@ use std::cell::Cell;
 use bytemuck::must_cast;
 use fearless_simd::{Avx2, Avx512};
 
-use super::tiles::{self, BURST, DEPTH, Dot, Matrix, Rows, Step, Sums};
+use super::tiles::{self, BURST, DEPTH, Dot, LANES, Matrix, Rows, Step, Sums};
 
 #[derive(Clone, Copy)]
 pub(super) struct Vnni {
@@ -166,4 +166,16 @@ impl Dot for Bursts {
     fn store(self, [wide, _]: Self::Sums) -> Sums {
         must_cast(wide)
     }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn dot_rows(rows: &[[i8; LANES]; LANES], weights: &[i8; LANES]) -> [i16; LANES] {
+    let (pairs, weights): (&[[__m128i; 2]; 8], __m256i) =
+        (&must_cast(*rows), must_cast([*weights; 2]));
+    let two = |pair: usize| _mm256_maddubs_epi16(must_cast(pairs[pair]), weights);
+    let four = |pair: usize| _mm256_hadd_epi16(two(pair), two(pair + 1));
+    let eight = |pair: usize| _mm256_hadd_epi16(four(pair), four(pair + 2));
+    let [even, odd]: [__m128i; 2] = must_cast(_mm256_hadd_epi16(eight(0), eight(4)));
+    must_cast([_mm_unpacklo_epi16(even, odd), _mm_unpackhi_epi16(even, odd)])
 }

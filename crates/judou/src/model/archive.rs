@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use crate::{Error, Result};
 
 /// The newest layout of models and checkpoints that this release reads, and the one it writes.
-pub const FORMAT_VERSION: u64 = 1;
+pub const FORMAT_VERSION: u64 = 2;
 
 const CARD: &str = "card";
 /// The last four bytes of the file: the CRC-32 of all the others.
@@ -42,51 +42,31 @@ elements!(u8 => U8, i8 => I8, u16 => U16, i32 => I32, f32 => F32);
 #[repr(C, align(64))]
 pub(crate) struct Aligned<Bytes: ?Sized>(pub(crate) Bytes);
 
+/// Numbers that start on a cache line, or lie in an embedded file as its writer aligned them.
 #[derive(Clone)]
-enum Storage {
-    Embedded(&'static [u8]),
-    Heap(Arc<aligned_vec::AVec<u8, aligned_vec::ConstAlign<CACHE_LINE>>>),
-}
+pub struct Tensor<T: 'static>(Storage<T>);
 
-impl Storage {
-    fn copy_of(bytes: &[u8]) -> Self {
-        Self::Heap(Arc::new(aligned_vec::AVec::from_slice(CACHE_LINE, bytes)))
-    }
-
-    #[inline(always)]
-    fn bytes(&self) -> &[u8] {
-        match self {
-            Self::Embedded(bytes) => bytes,
-            Self::Heap(bytes) => bytes,
-        }
-    }
-}
-
-/// Numbers that are used where they lie in their file.
 #[derive(Clone)]
-pub struct Tensor<T> {
-    storage: Storage,
-    bytes: Range<usize>,
-    element: std::marker::PhantomData<T>,
+enum Storage<T: 'static> {
+    Embedded(&'static [T]),
+    Heap(Arc<aligned_vec::AVec<T, aligned_vec::ConstAlign<CACHE_LINE>>>),
 }
 
 impl<T: Element> Tensor<T> {
-    pub(crate) fn from_vec(values: Vec<T>) -> Self {
-        let bytes: &[u8] = bytemuck::cast_slice(&values);
-        Self {
-            storage: Storage::copy_of(bytes),
-            bytes: 0..bytes.len(),
-            element: std::marker::PhantomData,
-        }
+    pub(crate) fn copy_of(values: &[T]) -> Self {
+        Self(Storage::Heap(Arc::new(aligned_vec::AVec::from_slice(CACHE_LINE, values))))
     }
 }
 
-impl<T: Element> Deref for Tensor<T> {
+impl<T> Deref for Tensor<T> {
     type Target = [T];
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.storage.bytes()[self.bytes.clone()])
+        match &self.0 {
+            Storage::Embedded(values) => values,
+            Storage::Heap(values) => values,
+        }
     }
 }
 
@@ -94,7 +74,7 @@ impl<T: Element> Deref for Tensor<T> {
 #[derive(Clone)]
 pub struct Archive {
     name: String,
-    storage: Storage,
+    bytes: Tensor<u8>,
     data_start: usize,
     index: Metadata,
 }
@@ -118,7 +98,7 @@ impl Archive {
 
     /// Checks the bytes of a file, which errors call `name`.
     pub fn from_bytes(name: String, bytes: &[u8]) -> Result<Self> {
-        let archive = Self::index(name, Storage::copy_of(bytes))?;
+        let archive = Self::index(name, Tensor::copy_of(bytes))?;
         let is_intact = bytes
             .split_last_chunk()
             .is_some_and(|(body, sum)| crc32fast::hash(body).to_le_bytes() == *sum);
@@ -128,13 +108,13 @@ impl Archive {
 
     /// Skips the checksum, which would page in the whole model before the first word.
     pub(crate) fn embedded(name: &str, bytes: &'static Aligned<[u8]>) -> Result<Self> {
-        Self::index(name.to_owned(), Storage::Embedded(&bytes.0))
+        Self::index(name.to_owned(), Tensor(Storage::Embedded(&bytes.0)))
     }
 
-    fn index(name: String, storage: Storage) -> Result<Self> {
-        match SafeTensors::read_metadata(storage.bytes()) {
+    fn index(name: String, bytes: Tensor<u8>) -> Result<Self> {
+        match SafeTensors::read_metadata(&bytes) {
             Ok((header_bytes, index)) => {
-                Ok(Self { name, storage, data_start: LENGTH_BYTES + header_bytes, index })
+                Ok(Self { name, bytes, data_start: LENGTH_BYTES + header_bytes, index })
             }
             Err(error) => Err(Error::Damaged { name, reason: error.to_string() }),
         }
@@ -182,13 +162,16 @@ impl Archive {
         let is_usable = info.dtype == T::DTYPE
             && !bytes.is_empty()
             && bytes.start.is_multiple_of(align_of::<T>());
-        match info.shape.as_slice().try_into() {
-            Ok(shape) if is_usable => Ok((
-                Tensor { storage: self.storage.clone(), bytes, element: std::marker::PhantomData },
-                shape,
-            )),
-            _ => Err(self.damaged(format!("tensor {name} has the wrong type or shape"))),
-        }
+        let shape = info.shape.as_slice().try_into().ok().filter(|_| is_usable);
+        let shape = shape
+            .ok_or_else(|| self.damaged(format!("tensor {name} has the wrong type or shape")))?;
+        let tensor = match self.bytes.0 {
+            Storage::Embedded(file) => {
+                Tensor(Storage::Embedded(bytemuck::cast_slice(&file[bytes])))
+            }
+            Storage::Heap(_) => Tensor::copy_of(bytemuck::cast_slice(&self.bytes[bytes])),
+        };
+        Ok((tensor, shape))
     }
 
     /// A copy of the tensors, for a new file.
@@ -199,7 +182,7 @@ impl Archive {
                 name,
                 *dtype,
                 shape.clone(),
-                self.storage.bytes()[self.data_start..][*start..*end].to_vec(),
+                self.bytes[self.data_start..][*start..*end].to_vec(),
             ))
         };
         ArchiveWriter { tensors: self.index.offset_keys().into_iter().filter_map(copy).collect() }
@@ -210,7 +193,7 @@ impl Archive {
         if condition { Ok(()) } else { Err(self.damaged(reason)) }
     }
 
-    fn damaged(&self, reason: impl ToString) -> Error {
+    pub(crate) fn damaged(&self, reason: impl ToString) -> Error {
         Error::Damaged { name: self.name.clone(), reason: reason.to_string() }
     }
 }

@@ -60,6 +60,8 @@ impl fmt::Display for Job {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Family {
+    /// As `Window`, but the tables' rows are added straight into the hidden layer.
+    Lookup,
     /// One hidden layer over the two units on each side of a gap.
     Window,
     /// Stacked bidirectional LSTM or GRU layers.
@@ -73,9 +75,15 @@ impl Family {
     #[doc(hidden)]
     pub fn reach(self) -> usize {
         match self {
-            Self::Window => 2,
+            Self::Lookup | Self::Window => 2,
             Self::Recurrent | Self::Research => 1,
         }
+    }
+
+    /// Whether the network reads whole lines.
+    #[doc(hidden)]
+    pub fn is_recurrent(self) -> bool {
+        matches!(self, Self::Recurrent | Self::Research)
     }
 }
 

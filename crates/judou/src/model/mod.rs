@@ -13,9 +13,9 @@ use self::archive::Archive;
 use self::card::{Card, Family, Job};
 use self::embedded::EMBEDDED;
 use crate::dictionary::Match;
-use crate::network::features::Reader;
+use crate::network::features::{Feature, Reader};
 use crate::network::lexicon::{Lexicon, Usage};
-use crate::network::{Network, Scorer, Scores};
+use crate::network::{self, Scorer, Scores};
 use crate::tags::Chain;
 use crate::text::alphabet::{Alphabet, Symbol};
 use crate::text::units;
@@ -88,12 +88,15 @@ impl Model {
             return Err(Error::ResearchModel { name: archive.name().to_owned() });
         }
         let alphabet = Alphabet::read(archive)?;
-        let network = Network::read(archive, &card, alphabet.size())?;
+        let scorer = network::read(archive, &card, alphabet.size())?;
+        let needs_lexicon = [Feature::WordsStarting, Feature::WordsEnding]
+            .iter()
+            .any(|feature| archive.has(feature.tensor_name()));
         Ok(Self::from_parts(Parts {
-            lexicon: network.needs_lexicon().then(|| Lexicon::read(archive)).transpose()?,
+            lexicon: needs_lexicon.then(|| Lexicon::read(archive)).transpose()?,
             chain: card.tags.map(|tags| Chain::read(archive, tags)).transpose()?,
             terms: terms::read(archive)?,
-            scorer: Box::new(network),
+            scorer,
             alphabet,
             card,
         }))
@@ -140,7 +143,7 @@ impl Model {
     pub fn raw_scores(&self, line: &str) -> (units::Units, Scores) {
         let (mut units, mut scored) = (units::Units::default(), Scored::default());
         units.read(line, self.alphabet());
-        self.score(&units.symbols, &[], &[], &mut scored);
+        self.score(&units.symbols, &[], &[], &[], &mut scored);
         (units, scored.scores)
     }
 
@@ -156,32 +159,38 @@ impl Model {
         self.terms().iter().cloned().chain(entries).collect()
     }
 
+    pub(crate) fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
     pub(crate) fn alphabet(&self) -> &Alphabet {
         &self.parts.alphabet
     }
 
     /// Scores the gaps of a text. `given` says what stands in each, and is empty if nothing can.
+    /// `settled` has the gaps that a person has decided, and whether each is a boundary.
+    #[inline(always)]
     pub(crate) fn score(
         &self,
         symbols: &[Symbol],
         given: &[u8],
         user_words: &[Match],
+        settled: &[(usize, bool)],
         Scored { reader, scores }: &mut Scored,
     ) {
         let Parts { card, alphabet, lexicon, scorer, .. } = &*self.parts;
-        self.kernel.vectorize(
-            #[inline(always)]
-            || reader.read(alphabet, lexicon.as_ref(), symbols, || true),
-        );
+        reader.read(alphabet, lexicon.as_ref(), symbols, || true);
         user_words
             .iter()
             .filter(|found| !found.is_forbidden)
             .for_each(|found| reader.words.add(found.units.clone()));
+        settled.iter().for_each(|&(gap, is_boundary)| reader.words.settle(gap, is_boundary));
         scores.reshape(card.job.classes(card.tags), symbols.len());
         scorer.score(self.kernel, reader.evidence(symbols, given), scores);
     }
 
     /// Adds the odds of a boundary to `margins`, in which every gap beside an edge is already cut.
+    #[inline(always)]
     pub(crate) fn add_margins(
         &self,
         scored: &Scored,
@@ -190,10 +199,7 @@ impl Model {
         margins: &mut [f32],
     ) {
         let Some(chain) = &self.parts.chain else {
-            return self.kernel.vectorize(
-                #[inline(always)]
-                || gaps::add_margins(&scored.scores, split_names, margins),
-            );
+            return gaps::add_margins(&scored.scores, split_names, margins);
         };
         units::lines(symbols).for_each(|line| chain.add_margins(&scored.scores, line, margins));
     }

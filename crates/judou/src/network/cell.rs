@@ -71,8 +71,9 @@ pub fn tanh(value: f32) -> f32 {
         / square.mul_add(15.0, 420.0).mul_add(square, 945.0)
 }
 
+/// The logistic function, through [`tanh`].
 #[inline(always)]
-fn sigmoid(value: f32) -> f32 {
+pub fn sigmoid(value: f32) -> f32 {
     tanh(0.5 * value).mul_add(0.5, 0.5)
 }
 

@@ -11,12 +11,19 @@ pub(super) struct Dense {
     pub(super) outputs: usize,
 }
 
-impl Dense {
+/// A layer as its file has it: a row of values, a bias and a scale for each output.
+pub(super) struct Weights {
+    pub(super) values: Vec<i8>,
+    pub(super) biases: Vec<i32>,
+    pub(super) scales: Vec<f32>,
+}
+
+impl Weights {
     pub(super) fn read(archive: &Archive, name: &str, inputs: usize) -> Result<Self> {
-        let (weights, [outputs, found_inputs]) =
+        let (values, [outputs, found_inputs]) =
             archive.tensor::<i8, 2>(&format!("{name}.weights"))?;
         let (biases, [bias_count]) = archive.tensor::<i32, 1>(&format!("{name}.biases"))?;
-        let (given, [scale_count]) = archive.tensor::<f32, 1>(&format!("{name}.scales"))?;
+        let (scales, [scale_count]) = archive.tensor::<f32, 1>(&format!("{name}.scales"))?;
         let fits = found_inputs == inputs
             && inputs.is_multiple_of(LANES)
             && bias_count == outputs
@@ -24,12 +31,20 @@ impl Dense {
         archive.require(fits, &format!("layer {name} has the wrong shape"))?;
         // Bounded scales keep every score finite.
         archive.require(
-            given.iter().all(|scale| scale.abs() < 1e20),
+            scales.iter().all(|scale| scale.abs() < 1e20),
             &format!("layer {name} has a bad scale"),
         )?;
+        Ok(Self { values: values.to_vec(), biases: biases.to_vec(), scales: scales.to_vec() })
+    }
+}
+
+impl Dense {
+    pub(super) fn read(archive: &Archive, name: &str, inputs: usize) -> Result<Self> {
+        let weights = Weights::read(archive, name, inputs)?;
+        let outputs = weights.biases.len();
         let mut scales = vec![[0.0; LANES]; outputs.div_ceil(LANES)];
-        scales.as_flattened_mut()[..outputs].copy_from_slice(&given);
-        Ok(Self { matrix: Matrix::new(&weights, &biases), scales, outputs })
+        scales.as_flattened_mut()[..outputs].copy_from_slice(&weights.scales);
+        Ok(Self { matrix: Matrix::new(&weights.values, &weights.biases), scales, outputs })
     }
 
     /// The outputs of one row of sums.

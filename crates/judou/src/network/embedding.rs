@@ -45,8 +45,14 @@ impl Embedding {
         self.tables[0].width
     }
 
-    pub(super) fn has(&self, feature: Feature) -> bool {
-        self.tables.iter().any(|table| table.feature == feature)
+    /// The tables' numbers, if these are their features and widths.
+    pub(super) fn into_tables<const N: usize>(
+        self,
+        wanted: [(Feature, usize); N],
+    ) -> Option<[Tensor<i8>; N]> {
+        let fits = self.tables.iter().map(|table| (table.feature, table.width)).eq(wanted);
+        let tables = self.tables.into_iter().map(|table| table.values).filter(|_| fits);
+        tables.collect::<Vec<_>>().try_into().ok()
     }
 
     /// Writes the vectors of `units`. `rows` is scratch space for one number a unit.
@@ -62,23 +68,11 @@ impl Embedding {
         for table in &self.tables {
             table.feature.rows(evidence, units.clone(), table.rows, rows);
             let is_first = table.feature == Feature::Character;
-            // With constant widths, each row of a narrow network is a single instruction.
-            match (self.width(), table.width) {
-                (16, 16) => add_rows::<16, 16>(&table.values, rows, vectors, is_first),
-                (32, 16) => add_rows::<32, 16>(&table.values, rows, vectors, is_first),
-                (32, 32) => add_rows::<32, 32>(&table.values, rows, vectors, is_first),
-                (stride, width) => {
-                    for (vector, &row) in vectors.chunks_exact_mut(stride).zip(&*rows) {
-                        let row = table.values[row as usize * width..][..width]
-                            .as_chunks::<WIDTH_STEP>()
-                            .0;
-                        vector
-                            .as_chunks_mut()
-                            .0
-                            .iter_mut()
-                            .zip(row)
-                            .for_each(|(sums, &values)| add(sums, values, is_first));
-                    }
+            for (vector, &row) in vectors.chunks_exact_mut(self.width()).zip(&*rows) {
+                let row = &table.values[row as usize * table.width..][..table.width];
+                let steps = vector.as_chunks_mut::<WIDTH_STEP>().0.iter_mut();
+                for (sums, &values) in steps.zip(row.as_chunks().0) {
+                    *sums = if is_first { values } else { saturating_sum(*sums, values) };
                 }
             }
         }
@@ -86,36 +80,12 @@ impl Embedding {
 }
 
 #[inline(always)]
-fn add_rows<const STRIDE: usize, const WIDTH: usize>(
-    table: &[i8],
-    rows: &[u32],
-    vectors: &mut [i8],
-    is_first: bool,
-) {
-    let table = table.as_chunks::<WIDTH>().0;
-    let pairs = vectors
-        .as_chunks_mut::<STRIDE>()
-        .0
-        .iter_mut()
-        .map(|vector| &mut vector.as_chunks_mut().0[0])
-        .zip(rows);
-    if is_first {
-        for (sums, &row) in pairs {
-            *sums = table[row as usize];
-        }
-    } else {
-        for (sums, &row) in pairs {
-            add(sums, table[row as usize], false);
-        }
+pub(super) fn saturating_sum<const WIDTH: usize>(
+    mut sums: [i8; WIDTH],
+    values: [i8; WIDTH],
+) -> [i8; WIDTH] {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum = sum.saturating_add(value);
     }
-}
-
-#[inline(always)]
-fn add<const WIDTH: usize>(sums: &mut [i8; WIDTH], mut values: [i8; WIDTH], is_first: bool) {
-    if !is_first {
-        for (value, &sum) in values.iter_mut().zip(&*sums) {
-            *value = value.saturating_add(sum);
-        }
-    }
-    *sums = values;
+    sums
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::lexicon::{Lexicon, WordMarks};
+use crate::kernel::LANES;
 use crate::text::alphabet::{Alphabet, EDGE, Symbol};
 
 /// One fact about a unit.
@@ -33,7 +34,7 @@ pub struct Evidence<'a> {
     /// The units' symbols, with margins.
     pub symbols: &'a [Symbol],
     written: &'a [Symbol],
-    words: &'a WordMarks,
+    pub(super) words: &'a WordMarks,
     given: &'a [u8],
 }
 
@@ -44,8 +45,8 @@ impl Evidence<'_> {
         let lengths = |marks: u8| {
             (0..4).map(|length| u8::from(marks >> (2 * length) & 0b11 != 0) << length).sum::<u8>()
         };
-        let starting = self.words.starting.get(unit);
-        starting.map_or(0, |&starting| lengths(starting) | lengths(self.words.ending[unit]) << 4)
+        let [[starting], [ending]] = self.words.from(unit);
+        lengths(starting) | lengths(ending) << 4
     }
 }
 
@@ -77,7 +78,7 @@ impl Reader {
                 &mut self.words,
                 keep_word,
             ),
-            None => self.words.starting.clear(),
+            None => self.words.clear(),
         }
     }
 
@@ -138,39 +139,50 @@ impl Feature {
         let symbols = |shift: isize| {
             &evidence.symbols[units.start.wrapping_add_signed(shift)..][..units.len()]
         };
-        let unused_bits = u32::BITS - table_rows.ilog2();
-        // An edge has no n-gram, or one line's result would depend on the next line.
-        let hashed = |own: Symbol, key: u32| {
-            let mixed = key.wrapping_mul(0x9E37_79B1);
-            if own == EDGE {
-                0
-            } else {
-                (mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> unused_bits
-            }
-        };
-        let pair = |own: Symbol, next: Symbol| u32::from(own) << 16 | u32::from(next);
+        let bits = table_rows.ilog2();
         match self {
             Self::Character => widen(symbols(0), rows),
             Self::Written => widen(&evidence.written[units], rows),
             Self::Given if evidence.given.is_empty() => rows.fill(0),
             Self::Given => widen(&evidence.given[units], rows),
-            Self::WordsStarting => widen(&evidence.words.starting[units], rows),
-            Self::WordsEnding => widen(&evidence.words.ending[units], rows),
+            Self::WordsStarting | Self::WordsEnding => {
+                for (rows, first) in rows.chunks_mut(LANES).zip(units.step_by(LANES)) {
+                    let marks = evidence.words.from::<LANES>(first);
+                    widen(&marks[usize::from(self == Self::WordsEnding)], rows);
+                }
+            }
             Self::Bigram => {
                 for ((row, &own), &next) in rows.iter_mut().zip(symbols(0)).zip(symbols(1)) {
-                    *row = hashed(own, pair(own, next));
+                    *row = bigram_row(own, next, bits);
                 }
             }
             Self::Trigram => {
                 for (((row, &before), &own), &next) in
                     rows.iter_mut().zip(symbols(-1)).zip(symbols(0)).zip(symbols(1))
                 {
-                    *row =
-                        hashed(own, pair(own, next) ^ u32::from(before).wrapping_mul(0xC2B2_AE35));
+                    let key = pair(own, next) ^ u32::from(before).wrapping_mul(0xC2B2_AE35);
+                    *row = hashed(own, key, bits);
                 }
             }
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn bigram_row(own: Symbol, next: Symbol, bits: u32) -> u32 {
+    hashed(own, pair(own, next), bits)
+}
+
+#[inline(always)]
+fn pair(own: Symbol, next: Symbol) -> u32 {
+    u32::from(own) << 16 | u32::from(next)
+}
+
+/// An edge has no n-gram, or one line's result would depend on the next line.
+#[inline(always)]
+fn hashed(own: Symbol, key: u32, bits: u32) -> u32 {
+    let mixed = if own == EDGE { 0 } else { key.wrapping_mul(0x9E37_79B1) };
+    (mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> (u32::BITS - bits)
 }
 
 #[inline(always)]

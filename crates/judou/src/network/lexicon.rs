@@ -5,11 +5,9 @@
 //! Entries hold a 13-bit fingerprint in place of the key: one absent n-gram in 8,192 passes.
 
 use std::collections::BTreeMap;
-use std::hint::select_unpredictable;
 use std::ops::{Range, RangeInclusive};
 
-use bytemuck::Zeroable;
-
+use super::grown;
 use crate::Result;
 use crate::model::archive::{Archive, ArchiveWriter, Tensor};
 use crate::text::alphabet::{EDGE, Symbol};
@@ -33,61 +31,67 @@ const USAGE_MASK: u16 = 0b11;
 const CONTINUES: u16 = 0b100;
 const FINGERPRINT_MASK: u16 = !0b111;
 
-/// The words of a text. Each byte holds a [`Usage`] for each of the four lengths.
+/// How many units before its last a word may start.
+const REACH: usize = *WORD_LENGTHS.end() - 1;
+/// The starts that are searched together: one for each bit of a mask.
+const BLOCK: usize = u64::BITS as usize;
+
+/// The words of a text.
 #[derive(Default)]
 pub(crate) struct WordMarks {
-    pub(super) starting: Vec<u8>,
-    pub(super) ending: Vec<u8>,
-    search: Box<Search>,
-}
-
-/// The starts that are searched together.
-const BLOCK: usize = 256;
-/// The hash of an n-gram that has run into an edge.
-const AT_EDGE: u64 = 0;
-
-/// The working memory of a search.
-#[derive(Clone, Copy, Zeroable)]
-struct Search {
-    /// The n-grams that may still grow into words, and those among them that go on.
-    grams: [Grams; 2],
-    /// For each n-gram in turn: its pilot, its entry, its flags.
-    found: [u16; BLOCK],
-}
-
-impl Default for Search {
-    fn default() -> Self {
-        Self::zeroed()
-    }
-}
-
-#[derive(Clone, Copy, Zeroable)]
-struct Grams {
-    starts: [u8; BLOCK],
-    hashes: [u64; BLOCK],
-}
-
-impl Grams {
-    #[inline(always)]
-    fn set(&mut self, index: usize, start: u8, hash: u64) {
-        (self.starts[index % BLOCK], self.hashes[index % BLOCK]) = (start, hash);
-    }
+    /// [`REACH`] blanks, then for each unit a [`Usage`] for each length of word that starts there.
+    /// At least a block of blanks follows.
+    starting: Vec<u8>,
+    /// The n-grams of a block.
+    hashes: Vec<u64>,
 }
 
 impl WordMarks {
+    pub(super) fn clear(&mut self) {
+        self.starting.clear();
+    }
+
+    /// For some units from `first` on, the marks of the words that start there and that end there.
+    #[inline(always)]
+    pub(super) fn from<const UNITS: usize>(&self, first: usize) -> [[u8; UNITS]; 2] {
+        let Some(marks) = self.starting.get(first..first + REACH + UNITS) else {
+            return [[0; UNITS]; 2];
+        };
+        let [mut starting, mut ending] = [[0; UNITS]; 2];
+        starting.copy_from_slice(&marks[REACH..]);
+        for length in 2..REACH + 2 {
+            for (ending, marks) in ending.iter_mut().zip(&marks[REACH + 1 - length..]) {
+                *ending |= marks & 0b11 << shift(length);
+            }
+        }
+        [starting, ending]
+    }
+
     /// Tells the network of a further word, if it has a lexicon and the length fits.
     pub(crate) fn add(&mut self, units: Range<usize>) {
         if !self.starting.is_empty() && WORD_LENGTHS.contains(&units.len()) {
-            let mark = (Usage::Whole as u8) << shift(units.len());
-            self.starting[units.start] |= mark;
-            self.ending[units.end - 1] |= mark;
+            self.starting[REACH + units.start] |= (Usage::Whole as u8) << shift(units.len());
+        }
+    }
+
+    /// Drops the words that disagree with a gap that is known to be a boundary, or not to be.
+    pub(crate) fn settle(&mut self, gap: usize, is_boundary: bool) {
+        let Some(starting) = self.starting.get_mut(gap.saturating_sub(1)..=REACH + gap) else {
+            return;
+        };
+        for (marks, distance) in starting.iter_mut().rev().zip(0..) {
+            let is_broken = |length: &usize| match is_boundary {
+                true => (1..*length).contains(&distance),
+                false => distance == 0 || distance == *length,
+            };
+            WORD_LENGTHS.filter(is_broken).for_each(|length| *marks &= !(0b11 << shift(length)));
         }
     }
 
     /// What the lexicon says about the word over these units, if it has it.
     pub(crate) fn usage(&self, units: Range<usize>) -> Option<Usage> {
-        let marks =
-            self.starting.get(units.start).filter(|_| WORD_LENGTHS.contains(&units.len()))?;
+        let marks = self.starting.get(REACH + units.start);
+        let marks = marks.filter(|_| WORD_LENGTHS.contains(&units.len()))?;
         [None, Some(Usage::Listed), Some(Usage::Split), Some(Usage::Whole)]
             [usize::from(marks >> shift(units.len()) & 0b11)]
     }
@@ -131,6 +135,19 @@ struct Level {
 }
 
 impl Level {
+    /// A function from an n-gram's hash to its flags, which are 0 if it is absent.
+    #[inline(always)]
+    fn lookup(&self) -> impl Fn(u64) -> u8 {
+        let (pilots, entries): (&[u16], &[u16]) = (&self.pilots, &self.entries);
+        #[inline(always)]
+        move |hash| {
+            let pilot = pilots[bucket(hash, pilots.len())];
+            let flags = u32::from(entries[slot(hash, pilot, entries.len())] ^ fingerprint(hash));
+            // Written as a choice, this becomes a branch that waits for memory and is often wrong.
+            (flags & flags.wrapping_sub(u32::from(!FINGERPRINT_MASK) + 1) >> 16) as u8
+        }
+    }
+
     fn new(flags: &BTreeMap<u64, u16>) -> Self {
         let mut slots = flags.len() + flags.len() / 16 + 1;
         loop {
@@ -162,7 +179,7 @@ impl Level {
                 entries[slot(key, pilot, slots)] = fingerprint(key) | flags[&key];
             }
         }
-        Some(Self { pilots: Tensor::from_vec(pilots), entries: Tensor::from_vec(entries) })
+        Some(Self { pilots: Tensor::copy_of(&pilots), entries: Tensor::copy_of(&entries) })
     }
 }
 
@@ -209,8 +226,8 @@ impl Lexicon {
 
     /// Marks the words in `symbols`, which end with [`EDGE`]. Training hides some through `keep`.
     ///
-    /// Each look-up is a pass of its own over a block, with nothing that waits for its result, so
-    /// that dozens of cache misses overlap. In one pass this takes three times as long.
+    /// One length is searched for a whole block before the next, and no branch waits for a
+    /// look-up, so that their cache misses overlap.
     #[inline(always)]
     pub(super) fn mark(
         &self,
@@ -218,50 +235,43 @@ impl Lexicon {
         marks: &mut WordMarks,
         mut keep: impl FnMut() -> bool,
     ) {
-        let WordMarks { starting, ending, search } = marks;
-        starting.clear();
-        starting.resize(symbols.len(), 0);
-        let Search { grams: [grams, longer], found } = &mut **search;
-        let (mut grams, mut longer) = (grams, longer);
-        for first in (0..symbols.len()).step_by(BLOCK) {
-            let (symbols, starting) = (&symbols[first..], &mut starting[first..]);
-            let mut count = 0;
-            for (start, &symbol) in symbols.iter().take(BLOCK).enumerate() {
-                grams.set(count, start as u8, extend(0, symbol));
-                count += usize::from(symbol != EDGE);
+        marks.starting.clear();
+        marks.starting.resize(REACH + symbols.len() + BLOCK, 0);
+        let hashes = &mut grown(&mut marks.hashes, BLOCK).as_chunks_mut::<BLOCK>().0[0];
+        let mut usage = |flags: u8| (flags & USAGE_MASK as u8) * u8::from(keep());
+        let flags_of_pair = self.levels[0].lookup();
+        let mut first = symbols.iter().take_while(|&&symbol| symbol == EDGE).count();
+        while first < symbols.len() {
+            let (symbols, starting) =
+                (&symbols[first..], &mut marks.starting[REACH + first..][..BLOCK]);
+            first += BLOCK;
+            // A bit for each start whose n-gram may still grow into a word.
+            let mut growing = 0_u64;
+            for start in 0..BLOCK.min(symbols.len() - 1) {
+                let (own, next) = (symbols[start], symbols[start + 1]);
+                if own != EDGE && next != EDGE {
+                    hashes[start] = extend(extend(0, own), next);
+                    let flags = flags_of_pair(hashes[start]);
+                    starting[start] = usage(flags);
+                    growing |= u64::from(flags / CONTINUES as u8) << start;
+                }
             }
-            for (level, length) in self.levels.iter().zip(WORD_LENGTHS) {
-                let (pilots, entries): (&[u16], &[u16]) = (&level.pilots, &level.entries);
-                let (starts, hashes, found) =
-                    (&grams.starts[..count], &mut grams.hashes[..count], &mut found[..count]);
-                for ((&start, hash), pilot) in starts.iter().zip(&mut *hashes).zip(&mut *found) {
-                    let last = symbols[usize::from(start) + length - 1];
-                    *hash = select_unpredictable(last == EDGE, AT_EDGE, extend(*hash, last));
-                    *pilot = pilots[bucket(*hash, pilots.len())];
+            for (level, length) in self.levels[1..].iter().zip(3..) {
+                if growing == 0 {
+                    break;
                 }
-                for (&hash, found) in hashes.iter().zip(&mut *found) {
-                    *found = entries[slot(hash, *found, entries.len())];
+                let (flags_of, lasts) = (level.lookup(), &symbols[length - 1..]);
+                let mut left = std::mem::take(&mut growing);
+                while left != 0 {
+                    let start = left.trailing_zeros() as usize;
+                    left &= left - 1;
+                    if lasts[start] != EDGE {
+                        hashes[start] = extend(hashes[start], lasts[start]);
+                        let flags = flags_of(hashes[start]);
+                        starting[start] |= usage(flags) << shift(length);
+                        growing |= u64::from(flags / CONTINUES as u8) << start;
+                    }
                 }
-                for (&hash, found) in hashes.iter().zip(&mut *found) {
-                    let flags = *found ^ fingerprint(hash);
-                    *found =
-                        if flags & FINGERPRINT_MASK == 0 && hash != AT_EDGE { flags } else { 0 };
-                }
-                count = 0;
-                for ((&start, &hash), &flags) in starts.iter().zip(&*hashes).zip(&*found) {
-                    starting[usize::from(start)] |=
-                        ((flags & USAGE_MASK) as u8 * u8::from(keep())) << shift(length);
-                    longer.set(count, start, hash);
-                    count += usize::from(flags / CONTINUES);
-                }
-                std::mem::swap(&mut grams, &mut longer);
-            }
-        }
-        ending.clear();
-        ending.resize(symbols.len() + WORD_LENGTHS.end(), 0);
-        for length in WORD_LENGTHS {
-            for (ending, starting) in ending[length - 1..].iter_mut().zip(&*starting) {
-                *ending |= starting & 0b11 << shift(length);
             }
         }
     }
@@ -294,7 +304,9 @@ mod tests {
                     None => strays += usize::from(found.is_some()),
                 }
                 let mask = 0b11 << shift(length);
-                assert_eq!(marks.starting[start] & mask, marks.ending[start + length - 1] & mask);
+                let ([[starting], _], [_, [ending]]) =
+                    (marks.from(start), marks.from(start + length - 1));
+                assert_eq!(starting & mask, ending & mask);
             }
         }
         assert!(strays < 10, "{strays} words that were never added");

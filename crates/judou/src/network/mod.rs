@@ -5,6 +5,7 @@ mod dense;
 pub(crate) mod embedding;
 pub(crate) mod features;
 pub(crate) mod lexicon;
+pub(crate) mod lookup;
 pub(crate) mod recurrent;
 pub(crate) mod sequences;
 mod window;
@@ -12,18 +13,20 @@ mod window;
 use std::cell::RefCell;
 
 use self::embedding::Embedding;
-use self::features::{Evidence, Feature};
+use self::features::Evidence;
+use self::lookup::Lookup;
 use self::recurrent::{Lanes, Layer};
 use self::sequences::{Sequence, sequences};
 use self::window::Window;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, LANES};
 use crate::model::archive::Archive;
 use crate::text::units::{MARGIN, lines};
 use crate::{Card, Family, Job, Result};
 
 /// Anything that scores gaps: the int8 networks here, and the trainer's float ones.
 pub trait Scorer: Send + Sync {
-    /// Scores every gap that has a unit of the text beside it.
+    /// Scores every gap that has a unit of the text beside it. Where a job has no use for the
+    /// gaps beside an edge, their scores may be any finite numbers.
     fn score(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores);
 }
 
@@ -39,7 +42,7 @@ impl Scores {
     /// Makes room for new scores. What the room holds is left over from earlier texts.
     pub fn reshape(&mut self, classes: usize, gaps: usize) {
         (self.classes, self.gaps) = (classes, gaps);
-        grown(&mut self.values, classes * gaps);
+        grown(&mut self.values, classes * (gaps + LANES));
     }
 
     pub(crate) fn classes(&self) -> usize {
@@ -49,18 +52,38 @@ impl Scores {
     /// One class's score for each gap.
     #[inline(always)]
     pub fn class(&self, class: usize) -> &[f32] {
-        &self.values[class * self.gaps..][..self.gaps]
+        &self.values[class * (self.gaps + LANES)..][..self.gaps]
     }
 
     /// One class's score for each gap.
     #[inline(always)]
     pub fn class_mut(&mut self, class: usize) -> &mut [f32] {
-        &mut self.values[class * self.gaps..][..self.gaps]
+        &mut self.values[class * (self.gaps + LANES)..][..self.gaps]
+    }
+
+    /// One class's scores from a gap on. Each class has room for a block past its last gap.
+    #[inline(always)]
+    fn block_mut(&mut self, class: usize, first: usize) -> &mut [f32; LANES] {
+        &mut self.values[class * (self.gaps + LANES) + first..][..LANES].as_chunks_mut().0[0]
     }
 }
 
-/// An int8 network from a model file.
-pub(crate) struct Network {
+/// The int8 network in a model file.
+pub(crate) fn read(
+    archive: &Archive,
+    card: &Card,
+    alphabet_size: usize,
+) -> Result<Box<dyn Scorer>> {
+    if card.family != Family::Lookup {
+        return Ok(Box::new(Network::read(archive, card, alphabet_size)?));
+    }
+    let scores_words = card.job == Job::Segment && card.tags.is_none();
+    archive.require(scores_words, "the job does not fit the family")?;
+    Ok(Box::new(Lookup::read(archive, alphabet_size)?))
+}
+
+/// A network of the `window` or the `recurrent` family.
+struct Network {
     embedding: Embedding,
     /// None in the `window` family.
     layers: Vec<Layer>,
@@ -83,11 +106,11 @@ thread_local! {
 }
 
 impl Network {
-    pub(crate) fn read(archive: &Archive, card: &Card, alphabet_size: usize) -> Result<Self> {
+    fn read(archive: &Archive, card: &Card, alphabet_size: usize) -> Result<Self> {
         let embedding = Embedding::read(archive, alphabet_size)?;
         let layers = Layer::read_all(archive, card.cell.unwrap_or_default(), embedding.width())?;
         archive.require(
-            layers.is_empty() == (card.family == Family::Window),
+            layers.is_empty() != card.family.is_recurrent(),
             "the layers do not fit the family",
         )?;
         let width = layers.last().map_or(embedding.width(), Layer::width);
@@ -95,10 +118,6 @@ impl Network {
             Window::read(archive, card.family.reach(), width, card.job.classes(card.tags))?;
         let scores_edges = card.tags.is_some() || card.job == Job::Punctuate;
         Ok(Self { embedding, layers, scores_edges, window })
-    }
-
-    pub(crate) fn needs_lexicon(&self) -> bool {
-        self.embedding.has(Feature::WordsStarting) || self.embedding.has(Feature::WordsEnding)
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::marks::{Gap, given_row};
+use crate::proofread::Correction;
 use crate::text::alphabet::{EDGE, Symbol};
 use crate::text::kind::Kind;
 use crate::text::literals::Literals;
@@ -32,6 +33,8 @@ pub(super) struct Given {
     pub(super) has_quote: bool,
     /// Inside a number, a link or Latin text, where nothing is added.
     pub(super) is_sealed: bool,
+    /// The marks that a person has decided to add, if one has decided.
+    pub(super) settled: Option<Gap>,
 }
 
 /// One entry for each character of the text proper, and an edge for each tab or line end.
@@ -82,6 +85,24 @@ impl Bare {
             );
         }
         (0..MARGIN).for_each(|_| self.push(EDGE, std::mem::take(&mut given), false));
+    }
+
+    /// The gap that has a place with this many characters before it.
+    pub(super) fn gap_after(&self, full: &Units, characters: usize) -> Option<usize> {
+        let unit = full.gap_after(characters)?;
+        let gaps = &self.given[MARGIN..=self.given.len() - MARGIN];
+        Some(MARGIN + gaps.partition_point(|given| given.units.end < unit))
+    }
+
+    /// Takes a person's decision, and shows its mark to the network.
+    pub(super) fn settle(&mut self, full: &Units, correction: &Correction<'_>) {
+        let Some(gap) = self.gap_after(full, correction.place) else { return };
+        let mut marks = Gap::default();
+        correction.holds.chars().for_each(|mark| _ = marks.take(mark));
+        let given = &mut self.given[gap];
+        given.settled = Some(marks);
+        self.shown[gap] =
+            given_row(Gap { mark: given.marks.mark.or(marks.mark), ..given.marks }.classes());
     }
 
     fn push(&mut self, symbol: Symbol, given: Given, is_han: bool) {

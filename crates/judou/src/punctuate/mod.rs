@@ -5,6 +5,7 @@ mod bare;
 mod odds;
 mod pairs;
 mod placing;
+mod review;
 mod user_words;
 
 use std::cell::Cell;
@@ -18,6 +19,7 @@ use crate::dictionary::{Dictionary, Match};
 use crate::gaps::{CUT, JOIN, probability};
 use crate::marks::{Gap, Group, is_break};
 use crate::model::Scored;
+use crate::proofread::Correction;
 use crate::text::pieces;
 use crate::text::units::{Units, lines};
 use crate::{Entry, Job, Model, Result};
@@ -139,7 +141,7 @@ impl Punctuator {
         let (mut byte, mut character) = (0, 0);
         while byte < text.len() {
             let piece = &text[byte..][..self.first_piece(&text[byte..])];
-            self.decide(piece, &mut scratch);
+            self.decide(piece, &[], &mut scratch);
             for &addition in &scratch.additions {
                 visit(Addition {
                     byte: byte + addition.byte,
@@ -155,37 +157,36 @@ impl Punctuator {
 
     /// As [`Segmenter::first_piece`](crate::Segmenter::first_piece). It cuts where a sentence ends.
     pub fn first_piece(&self, text: &str) -> usize {
-        pieces::first_piece(text, |sample| {
-            let mut scratch = Scratch::default();
-            self.clone().breaks_only(false).decide(sample, &mut scratch);
-            let Scratch { units, bare, additions, .. } = &scratch;
-            let given =
-                bare.given.iter().filter(|given| given.opens == 0 && given.marks.opened == 0);
-            let given = given.filter_map(|given| {
-                Some((units.offsets[given.units.end].byte as usize, given.marks.mark?))
-            });
-            let mut marks: Vec<(usize, char)> = additions
-                .iter()
-                .map(|addition| (addition.byte, addition.mark))
-                .chain(given)
-                .collect();
-            // The marks near the sample's end were chosen without the text after it.
-            marks.retain(|&(byte, mark)| {
-                byte + pieces::CONTEXT_BYTES / 4 < sample.len() && is_break(mark)
-            });
-            if marks.iter().any(|(_, mark)| STOPS.contains(mark)) {
-                marks.retain(|(_, mark)| STOPS.contains(mark));
-            }
-            marks.sort_unstable();
-            marks.into_iter().map(|(byte, _)| byte).collect()
-        })
+        pieces::first_piece(text, |sample| self.boundaries(sample))
     }
 
-    fn decide(&self, piece: &str, scratch: &mut Scratch) {
+    pub(crate) fn boundaries(&self, sample: &str) -> Vec<usize> {
+        let mut scratch = Scratch::default();
+        self.clone().breaks_only(false).decide(sample, &[], &mut scratch);
+        let Scratch { units, bare, additions, .. } = &scratch;
+        let given = bare.given.iter().filter(|given| given.opens == 0 && given.marks.opened == 0);
+        let given = given.filter_map(|given| {
+            Some((units.offsets[given.units.end].byte as usize, given.marks.mark?))
+        });
+        let mut marks: Vec<(usize, char)> =
+            additions.iter().map(|addition| (addition.byte, addition.mark)).chain(given).collect();
+        // The marks near the sample's end were chosen without the text after it.
+        marks.retain(|&(byte, mark)| {
+            byte + pieces::CONTEXT_BYTES / 4 < sample.len() && is_break(mark)
+        });
+        if marks.iter().any(|(_, mark)| STOPS.contains(mark)) {
+            marks.retain(|(_, mark)| STOPS.contains(mark));
+        }
+        marks.sort_unstable();
+        marks.into_iter().map(|(byte, _)| byte).collect()
+    }
+
+    fn decide(&self, piece: &str, corrections: &[Correction<'_>], scratch: &mut Scratch) {
         let Scratch { units, bare, scored, margins, matches, additions } = scratch;
         units.read(piece, self.model.alphabet());
         bare.read(piece, units);
-        self.model.score(&bare.symbols, &bare.shown, &[], scored);
+        corrections.iter().for_each(|correction| bare.settle(units, correction));
+        self.model.score(&bare.symbols, &bare.shown, &[], &[], scored);
         let has_tags = self.model.card().tags.is_some();
         self.dictionary.find(piece, &units.offsets, matches);
         user_words::seal(matches, (!has_tags).then_some(&scored.scores), &mut bare.given);
@@ -200,13 +201,7 @@ impl Punctuator {
         }
         additions.clear();
         for line in lines(&bare.symbols).filter(|line| bare.is_han[line.clone()].contains(&true)) {
-            let odds = |gap: usize| {
-                if has_tags {
-                    Odds::of_break(probability(margins[gap]))
-                } else {
-                    Odds(probabilities(&scored.scores, Group::Mark, gap))
-                }
-            };
+            let odds = |gap: usize| self.odds(scored, margins, gap);
             let (mut gaps, odds) = self.choose_marks(bare, line.clone(), odds);
             let given = &bare.given[line.start..=line.end];
             if !has_tags && !self.breaks_only {
@@ -231,6 +226,13 @@ impl Punctuator {
                     additions,
                 );
             }
+        }
+    }
+
+    fn odds(&self, scored: &Scored, margins: &[f32], gap: usize) -> Odds {
+        match self.model.card().tags {
+            Some(_) => Odds::of_break(probability(margins[gap])),
+            None => Odds(probabilities(&scored.scores, Group::Mark, gap)),
         }
     }
 
@@ -268,6 +270,7 @@ impl Punctuator {
                 odds = Odds::of_break(odds.of(is_break));
             }
             let mark = match given.marks.mark {
+                _ if given.settled.is_some() => given.settled.and_then(|settled| settled.mark),
                 Some(_) => None,
                 None if is_last => odds.mark(0.0),
                 None if gap == line.start || given.is_sealed || is_in_title => None,

@@ -18,6 +18,9 @@ const TITLE_BONUS: f32 = 0.5;
 /// repeat each other's evidence, so each counts little.
 const DEPTH_WEIGHT: f32 = 0.05;
 
+/// The cost of going against a person's decision. It is finite, since theirs need not balance.
+const OVERRULING: f32 = 1000.0;
+
 #[derive(Clone, Copy, PartialEq)]
 struct State {
     depth: u8,
@@ -51,7 +54,7 @@ pub(super) fn choose(scores: &Scores, first: usize, given: &[Given], gaps: &mut 
     let mut best = [f32::NEG_INFINITY; STATES];
     best[State::CLOSED.index()] = 0.0;
     let mut choices: Vec<[(State, Gap); STATES]> = Vec::with_capacity(gaps.len());
-    for (freedom, gap) in freedoms(given, gaps).into_iter().zip(first..) {
+    for ((freedom, given), gap) in freedoms(given, gaps).into_iter().zip(given).zip(first..) {
         let score = |group: Group, class: usize| {
             scores.class(group.classes().start + class)[gap]
                 - scores.class(group.classes().start)[gap]
@@ -63,7 +66,9 @@ pub(super) fn choose(scores: &Scores, first: usize, given: &[Given], gaps: &mut 
                 let (closed, opened) = (usize::from(marks.closed), usize::from(marks.opened));
                 let (closes, opens) =
                     (usize::from(marks.closes_title), usize::from(marks.opens_title));
-                let total = best[from.index()]
+                let overrules =
+                    given.settled.is_some_and(|settled| Gap { mark: None, ..settled } != marks);
+                let total = best[from.index()] - if overrules { OVERRULING } else { 0.0 }
                     + score(Group::Closed, closed)
                     + score(Group::Opened, opened)
                     + QUOTE_BONUS * (closed + opened) as f32

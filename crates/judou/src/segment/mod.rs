@@ -1,5 +1,6 @@
 //! Chinese word segmentation.
 
+mod review;
 mod rules;
 mod search;
 mod user_words;
@@ -9,12 +10,12 @@ use std::ops::Range;
 
 use self::user_words::UserWords;
 use crate::dictionary::{Dictionary, Match};
-use crate::gaps::certainty;
+use crate::gaps::{certainty, settle};
 use crate::model::Scored;
 use crate::network::grown;
 use crate::text::kind::Kind;
 use crate::text::pieces;
-use crate::text::units::Units;
+use crate::text::units::{MARGIN, Offset, Units};
 use crate::{Entry, Job, Model, Result};
 
 /// A word, as a view of the text that it came from.
@@ -63,6 +64,20 @@ struct Place {
     position: usize,
 }
 
+impl Place {
+    #[inline(always)]
+    fn token(self, text: &str, from: Offset, to: Offset, confidence: Option<f32>) -> Token<'_> {
+        let Self { byte, character, position } = self;
+        Token {
+            text,
+            bytes: byte + from.byte as usize..byte + to.byte as usize,
+            chars: character + from.character as usize..character + to.character as usize,
+            position,
+            confidence,
+        }
+    }
+}
+
 impl Scratch {
     /// Passes on the tokens between the first `cut_count` cuts, and moves `start` past the piece.
     #[inline(always)]
@@ -75,46 +90,37 @@ impl Scratch {
         confidence: bool,
         visit: &mut impl FnMut(Token<'a>),
     ) {
-        let Place { byte, character, mut position } = *start;
+        let mut place = *start;
         let offsets = &self.units.offsets[..];
         let kinds = &self.units.kinds[..offsets.len()];
-        for pair in self.cuts[..cut_count].windows(2) {
-            let word = pair[0] as usize..pair[1] as usize;
-            if kinds[word.start] == Kind::Space {
+        let (mut word, mut rest) = (MARGIN..MARGIN, piece);
+        let mut from = Offset::default();
+        for &cut in &self.cuts[1..cut_count] {
+            let (kind, to) = (kinds[word.end], offsets[cut as usize]);
+            word = word.end..cut as usize;
+            let text;
+            (text, rest) = rest.split_at((to.byte - from.byte) as usize);
+            let from = std::mem::replace(&mut from, to);
+            if kind == Kind::Space {
                 continue;
             }
             // Both ends must be boundaries, and no gap between them.
             let gaps = || self.margins[word.start..=word.end].iter().copied();
             let confidence = confidence.then(|| gaps().map(certainty).product());
-            let token = |span: &Range<usize>| {
-                let (start, end) = (offsets[span.start], offsets[span.end]);
-                Token {
-                    // Offsets always fit. As this cannot panic, it costs nothing where it is unused.
-                    text: piece.get(start.byte as usize..end.byte as usize).unwrap_or_default(),
-                    bytes: byte + start.byte as usize..byte + end.byte as usize,
-                    chars: character + start.character as usize..character + end.character as usize,
-                    position,
-                    confidence,
-                }
-            };
-            visit(token(&word));
+            visit(place.token(text, from, to, confidence));
             if search && word.len() > 1 {
-                search::find_parts(
-                    &word,
-                    kinds,
-                    &self.scored.reader.words,
-                    &self.matches,
-                    &mut self.parts,
-                );
-                self.parts.iter().for_each(|part| visit(token(part)));
+                let lexicon_words = &self.scored.reader.words;
+                search::find_parts(&word, kinds, lexicon_words, &self.matches, &mut self.parts);
+                for part in &self.parts {
+                    let text = &piece[self.units.bytes(part.clone())];
+                    visit(place.token(text, offsets[part.start], offsets[part.end], confidence));
+                }
             }
-            position += 1;
+            place.position += 1;
         }
-        *start = Place {
-            byte: byte + piece.len(),
-            character: character + self.units.characters(),
-            position,
-        };
+        place.byte += piece.len();
+        place.character += self.units.characters();
+        *start = place;
     }
 }
 
@@ -170,7 +176,8 @@ impl Segmenter {
     pub fn segment<'a>(&self, text: &'a str) -> Vec<Token<'a>> {
         /// A little under the mean length of a Chinese word.
         const BYTES_PER_WORD: usize = 4;
-        let mut tokens = Vec::with_capacity(text.len() / BYTES_PER_WORD);
+        const SPARE: usize = 4;
+        let mut tokens = Vec::with_capacity(text.len() / BYTES_PER_WORD + SPARE);
         self.for_each(text, |token| tokens.push(token));
         tokens
     }
@@ -182,7 +189,7 @@ impl Segmenter {
         let mut start = Place::default();
         while start.byte < text.len() {
             let piece = &text[start.byte..][..self.first_piece(&text[start.byte..])];
-            let cut_count = self.decide(piece, &mut scratch);
+            let cut_count = self.decide(piece, &[], &mut scratch);
             // With its options constant, the usual loop is half as long.
             match (self.search, self.confidence) {
                 (false, false) => {
@@ -195,6 +202,27 @@ impl Segmenter {
         SCRATCH.set(Some(scratch));
     }
 
+    /// The words of `text` and every other known word in it, also across their boundaries, by start
+    /// and then by end. A lone character that lies in a longer word is left out.
+    pub fn all_words<'a>(&self, text: &'a str) -> Vec<Token<'a>> {
+        let (mut scratch, mut start, mut words) =
+            (Scratch::default(), Place::default(), Vec::new());
+        while start.byte < text.len() {
+            let piece = &text[start.byte..][..self.first_piece(&text[start.byte..])];
+            let cut_count = self.decide(piece, &[], &mut scratch);
+            let Scratch { units, scored, matches, cuts, parts, .. } = &mut scratch;
+            search::find_all(units, &cuts[..cut_count], &scored.reader.words, matches, parts);
+            for part in parts {
+                let (from, to) = (units.offsets[part.start], units.offsets[part.end]);
+                words.push(start.token(&piece[units.bytes(part.clone())], from, to, None));
+                start.position += 1;
+            }
+            start.byte += piece.len();
+            start.character += units.characters();
+        }
+        words
+    }
+
     /// Passes on each word and each whitespace character, with the log odds of the gap before it.
     #[doc(hidden)]
     pub fn for_each_with_margin<'a>(&self, mut text: &'a str, mut visit: impl FnMut(&'a str, f32)) {
@@ -202,7 +230,7 @@ impl Segmenter {
         while !text.is_empty() {
             let piece;
             (piece, text) = text.split_at(self.first_piece(text));
-            let cut_count = self.decide(piece, &mut scratch);
+            let cut_count = self.decide(piece, &[], &mut scratch);
             for pair in scratch.cuts[..cut_count].windows(2) {
                 let word = pair[0] as usize..pair[1] as usize;
                 visit(&piece[scratch.units.bytes(word.clone())], scratch.margins[word.start]);
@@ -215,20 +243,31 @@ impl Segmenter {
     ///
     /// This lets a stream hand over an endless line in pieces. `text` must hold more than
     /// [`PIECE_BYTES`](crate::PIECE_BYTES), or all that is left, and start a line or a piece.
+    #[inline]
     pub fn first_piece(&self, text: &str) -> usize {
-        pieces::first_piece(text, |sample| {
-            let words = self.clone().search(false).confidence(false).segment(sample);
-            words.iter().map(|word| word.bytes.start).collect()
-        })
+        pieces::first_piece(text, |sample| self.boundaries(sample))
+    }
+
+    pub(crate) fn boundaries(&self, sample: &str) -> Vec<usize> {
+        let words = self.clone().search(false).confidence(false).segment(sample);
+        words.iter().map(|word| word.bytes.start).collect()
     }
 
     /// Fills `scratch.cuts` with the gaps that are boundaries, and returns how many there are.
-    fn decide(&self, piece: &str, scratch: &mut Scratch) -> usize {
+    fn decide(&self, piece: &str, settled: &[(usize, bool)], scratch: &mut Scratch) -> usize {
+        self.model.kernel().vectorize(
+            #[inline(always)]
+            || self.find_cuts(piece, settled, scratch),
+        )
+    }
+
+    #[inline(always)]
+    fn find_cuts(&self, piece: &str, settled: &[(usize, bool)], scratch: &mut Scratch) -> usize {
         let Scratch { units, margins, scored, matches, cuts, .. } = scratch;
         units.read(piece, self.model.alphabet());
         rules::apply(piece, units, margins);
         self.dictionary.find(piece, &units.offsets, matches);
-        self.model.score(&units.symbols, &[], matches, scored);
+        self.model.score(&units.symbols, &[], matches, settled, scored);
         let gaps = units.inner().start..units.inner().end + 1;
         self.model.add_margins(scored, self.split_names, &units.symbols, margins);
         if !matches.is_empty() {
@@ -239,10 +278,11 @@ impl Segmenter {
             }
             .apply(matches, margins);
         }
+        settle(settled, margins);
         let cuts = grown(cuts, gaps.len());
         let mut count = 0;
-        for (&margin, gap) in margins[gaps.clone()].iter().zip(gaps) {
-            cuts[count] = gap as u32;
+        for (&margin, gap) in margins[gaps.clone()].iter().zip(gaps.start as u32..) {
+            cuts[count] = gap;
             count += usize::from(margin > 0.0);
         }
         count

@@ -8,15 +8,18 @@ use crate::text::literals::Literals;
 use crate::text::units::Units;
 
 /// Sets each gap's margin to [`JOIN`], [`CUT`], or 0 where no rule applies.
+#[inline(always)]
 pub(super) fn apply(text: &str, units: &Units, margins: &mut Vec<f32>) {
     margins.clear();
     margins.resize(units.kinds.len(), 0.0);
-    let (kinds, literals) = (&units.kinds[..=units.inner().end], Literals { text, units });
-    let mut start = units.inner().start - 1;
+    let (kinds, literals) = (&units.kinds[..units.inner().end], Literals { text, units });
+    let (mut start, mut may_have_links) = (units.inner().start, false);
+    (margins[start], margins[kinds.len()]) = (CUT, CUT);
     while let Some(skipped) = first_not_plain(&kinds[start..]) {
         start += skipped;
         start = match kinds[start] {
             Kind::Letter | Kind::Digit => {
+                may_have_links = true;
                 let compound = literals.compound(start);
                 part_from_signs(&literals, &compound, margins);
                 join(compound, margins)
@@ -29,7 +32,9 @@ pub(super) fn apply(text: &str, units: &Units, margins: &mut Vec<f32>) {
             _ => isolate(start..start + 1, margins),
         };
     }
-    literals.links(|link| _ = isolate(link, margins));
+    if may_have_links {
+        literals.links(|link| _ = isolate(link, margins));
+    }
 }
 
 /// Most text is plain, so this looks at eight units at a time.

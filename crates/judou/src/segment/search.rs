@@ -1,10 +1,36 @@
 //! Search mode: the shorter words inside a word, which a query may ask for.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::dictionary::{Match, choice};
 use crate::network::lexicon::{WORD_LENGTHS, WordMarks};
 use crate::text::kind::Kind;
+use crate::text::units::Units;
+
+/// Replaces `words` with the words between `cuts`, and with all the known words across them.
+pub(super) fn find_all(
+    units: &Units,
+    cuts: &[u32],
+    lexicon_words: &WordMarks,
+    matches: &[Match],
+    words: &mut Vec<Range<usize>>,
+) {
+    // With a unit of the margin, so that a word may be the whole text.
+    let around = units.inner().start..units.inner().end + 1;
+    find_parts(&around, &units.kinds, lexicon_words, matches, words);
+    let between_cuts = cuts.windows(2).map(|pair| pair[0] as usize..pair[1] as usize);
+    words.extend(between_cuts.filter(|word| units.kinds[word.start] != Kind::Space));
+    words.sort_unstable_by_key(|word| (word.start, Reverse(word.end)));
+    words.dedup();
+    let mut reach = 0;
+    words.retain(|word| {
+        let is_covered = word.len() == 1 && word.end <= reach;
+        reach = reach.max(word.end);
+        !is_covered
+    });
+    words.sort_unstable_by_key(|word| (word.start, word.end));
+}
 
 /// Replaces `parts` with the lexicon words, user words and runs of letters and digits inside `word`.
 pub(super) fn find_parts(

@@ -2,6 +2,7 @@
 
 mod bare;
 mod bound_noun;
+mod review;
 mod user_words;
 
 use std::cell::Cell;
@@ -10,8 +11,9 @@ use std::ops::Range;
 use self::bare::Bare;
 use self::user_words::UserWords;
 use crate::dictionary::Dictionary;
-use crate::gaps::certainty;
+use crate::gaps::{certainty, settle};
 use crate::model::Scored;
+use crate::proofread::Correction;
 use crate::text::kind::Kind;
 use crate::text::pieces;
 use crate::text::units::Units;
@@ -24,6 +26,13 @@ pub enum Edit {
     Insert,
     /// The spaces in the range are taken out.
     Delete,
+}
+
+impl Edit {
+    /// `insert` or `delete`, as JSON and Python have it.
+    pub fn name(self) -> &'static str {
+        if self == Self::Insert { "insert" } else { "delete" }
+    }
 }
 
 /// One change to a text's spaces.
@@ -44,6 +53,16 @@ impl Change {
     /// What takes the range's place.
     pub fn replacement(&self) -> &'static str {
         if self.edit == Edit::Insert { " " } else { "" }
+    }
+
+    /// `text` with changes made. They must be in order, and be those of this text.
+    pub fn apply(text: &str, changes: &[Self]) -> String {
+        let (mut spaced, mut copied) = (String::with_capacity(text.len() + changes.len()), 0);
+        for change in changes {
+            spaced.extend([&text[copied..change.bytes.start], change.replacement()]);
+            copied = change.bytes.end;
+        }
+        spaced + &text[copied..]
     }
 }
 
@@ -91,13 +110,7 @@ impl Spacer {
 
     /// The text with its spaces mended. Indentation, tabs and line ends stay.
     pub fn space(&self, text: &str) -> String {
-        let mut spaced = String::with_capacity(text.len() + text.len() / 4);
-        let mut copied = 0;
-        self.for_each_change(text, false, |change| {
-            spaced.extend([&text[copied..change.bytes.start], change.replacement()]);
-            copied = change.bytes.end;
-        });
-        spaced + &text[copied..]
+        Change::apply(text, &self.changes(text))
     }
 
     /// The changes that [`space`](Self::space) makes, in order.
@@ -114,7 +127,7 @@ impl Spacer {
         let (mut byte, mut character) = (0, 0);
         while byte < text.len() {
             let piece = &text[byte..][..self.first_piece(&text[byte..])];
-            self.decide(piece, &mut scratch);
+            self.decide(piece, &[], &mut scratch);
             let Bare { units, spaces, margins, fixed, .. } = &scratch.bare;
             for gap in units.inner().filter(|&gap| !fixed[gap]) {
                 let (given, is_boundary) = (spaces[gap] as usize, margins[gap] > 0.0);
@@ -157,24 +170,29 @@ impl Spacer {
 
     /// As [`Segmenter::first_piece`](crate::Segmenter::first_piece).
     pub fn first_piece(&self, text: &str) -> usize {
-        pieces::first_piece(text, |sample| {
-            let mut scratch = Scratch::default();
-            self.decide(sample, &mut scratch);
-            let Bare { units, margins, .. } = &scratch.bare;
-            let starts =
-                units.inner().filter(|&gap| margins[gap] > 0.0 && units.kinds[gap] != Kind::Space);
-            starts.map(|gap| units.offsets[gap].byte as usize).collect()
-        })
+        pieces::first_piece(text, |sample| self.boundaries(sample))
     }
 
-    fn decide(&self, piece: &str, Scratch { units, bare, scored, user_words }: &mut Scratch) {
+    pub(crate) fn boundaries(&self, sample: &str) -> Vec<usize> {
+        let mut scratch = Scratch::default();
+        self.decide(sample, &[], &mut scratch);
+        let Bare { units, margins, .. } = &scratch.bare;
+        let starts =
+            units.inner().filter(|&gap| margins[gap] > 0.0 && units.kinds[gap] != Kind::Space);
+        starts.map(|gap| units.offsets[gap].byte as usize).collect()
+    }
+
+    fn decide(&self, piece: &str, corrections: &[Correction<'_>], scratch: &mut Scratch) {
+        let Scratch { units, bare, scored, user_words } = scratch;
         units.read(piece, self.model.alphabet());
         bare.read(piece, units, !self.reset);
         bound_noun::pull_apart(piece, bare);
-        self.model.score(&bare.units.symbols, &bare.shown, &[], scored);
+        let settled = Correction::boundaries(corrections, &bare.units);
+        self.model.score(&bare.units.symbols, &bare.shown, &[], &settled, scored);
         self.model.add_margins(scored, false, &bare.units.symbols, &mut bare.margins);
         if !self.dictionary.is_empty() {
             user_words.apply(&self.dictionary, piece, bare);
         }
+        settle(&settled, &mut bare.margins);
     }
 }

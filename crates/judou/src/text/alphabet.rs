@@ -1,9 +1,11 @@
 //! Folding: the map from characters to the symbols that a network knows.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::kind::Kind;
 use crate::Result;
 use crate::model::archive::{Archive, ArchiveWriter, Tensor};
 use crate::network::features::Feature;
@@ -71,6 +73,8 @@ pub struct Alphabet {
     /// Where variants keep their own symbols: the one that each symbol folds to.
     bases: Option<Tensor<Symbol>>,
     size: usize,
+    /// For each 16-bit code: the symbol of its unit and, if it is common, its kind.
+    common: Arc<[(Symbol, Option<Kind>)]>,
 }
 
 impl Alphabet {
@@ -87,11 +91,17 @@ impl Alphabet {
             .into_iter()
             .chain(known[..numbers.len()].iter().copied().map(base))
             .collect();
-        Self {
-            symbols: table_of(symbol),
-            size: bases.len(),
-            bases: folding.keeps_variants.then(|| Tensor::from_vec(bases)),
-        }
+        let size = bases.len();
+        Self::of(table_of(symbol), folding.keeps_variants.then(|| Tensor::copy_of(&bases)), size)
+    }
+
+    fn of(symbols: Tensor<Symbol>, bases: Option<Tensor<Symbol>>, size: usize) -> Self {
+        let common = (0..=u16::MAX).map(|code| {
+            let kind = Kind::of_code(code);
+            let symbol = symbols.get(usize::from(code)).copied().unwrap_or(UNKNOWN);
+            (seen_as(symbol, kind.unwrap_or(Kind::Plain)), kind)
+        });
+        Self { common: common.collect(), symbols, bases, size }
     }
 
     /// This alphabet with a further symbol for each of the `wanted` folded characters that has none.
@@ -107,9 +117,9 @@ impl Alphabet {
         let size = self.size + numbers.len();
         let with_new = |bases: &[Symbol]| {
             let new = (self.size..size).map(|symbol| symbol as Symbol);
-            Tensor::from_vec(bases.iter().copied().chain(new).collect())
+            Tensor::copy_of(&bases.iter().copied().chain(new).collect::<Vec<_>>())
         };
-        Self { symbols: table_of(symbol), bases: self.bases().map(with_new), size }
+        Self::of(table_of(symbol), self.bases().map(with_new), size)
     }
 
     /// The alphabet of a model file.
@@ -129,7 +139,7 @@ impl Alphabet {
             .as_deref()
             .is_none_or(|bases| bases.len() == size && fits(bases) && keeps_edges(bases));
         archive.require(fits(&symbols) && are_sound, "the alphabet does not fit the network")?;
-        Ok(Self { symbols, bases, size })
+        Ok(Self::of(symbols, bases, size))
     }
 
     /// Adds the alphabet to a model file.
@@ -151,15 +161,20 @@ impl Alphabet {
     /// A function from characters to symbols that is cheap to call in a loop.
     #[inline(always)]
     pub fn lookup(&self) -> impl Fn(char) -> Symbol + '_ {
-        let symbol_of = self.lookup_code();
-        move |character| symbol_of(character.into())
+        let symbols: &[Symbol] = &self.symbols;
+        move |character| symbols.get(character as usize).copied().unwrap_or(UNKNOWN)
     }
 
     #[inline(always)]
-    pub(super) fn lookup_code(&self) -> impl Fn(u32) -> Symbol + '_ {
-        let symbols: &[Symbol] = &self.symbols;
-        move |code| symbols.get(code as usize).copied().unwrap_or(UNKNOWN)
+    pub(super) fn common(&self) -> &[(Symbol, Option<Kind>)] {
+        &self.common[..=u16::MAX.into()]
     }
+}
+
+/// Whitespace is an edge, and nothing else is, whatever a model file says.
+#[inline(always)]
+pub(super) fn seen_as(symbol: Symbol, kind: Kind) -> Symbol {
+    if kind == Kind::Space { EDGE } else { UNKNOWN.max(symbol) }
 }
 
 /// The symbol of each code point, up to the last one that is known.
@@ -169,7 +184,7 @@ fn table_of(symbol: impl Fn(char) -> Symbol) -> Tensor<Symbol> {
         codes.map(|code| char::from_u32(code).map_or(UNKNOWN, &symbol)).collect();
     let used = symbols.iter().rposition(|&symbol| symbol != UNKNOWN);
     symbols.truncate(used.unwrap_or(0) + 1);
-    Tensor::from_vec(symbols)
+    Tensor::copy_of(&symbols)
 }
 
 #[cfg(test)]

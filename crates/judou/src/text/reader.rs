@@ -101,19 +101,22 @@ impl<'a> TextReader<'a> {
         Ok(true)
     }
 
-    /// Passes each line, without its LF, CR LF or CR, to `parse`.
-    /// The reason that `parse` gives for refusing one becomes an error with the name and line.
-    pub fn for_each_line(
-        mut self,
-        mut parse: impl FnMut(&str) -> Result<(), String>,
-    ) -> Result<()> {
+    /// All the text.
+    pub fn read_all(mut self) -> Result<String> {
         let mut text = String::new();
         while self.read_more(&mut text)? {}
+        Ok(text)
+    }
+
+    /// Passes each line, without its LF, CR LF or CR, to `parse`.
+    /// The reason that `parse` gives for refusing one becomes an error with the name and line.
+    pub fn for_each_line(self, mut parse: impl FnMut(&str) -> Result<(), String>) -> Result<()> {
+        let (name, text) = (self.name.clone(), self.read_all()?);
         for (line, number) in
             text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')).zip(1..)
         {
             parse(line).map_err(|reason| Error::Line {
-                name: self.name.clone(),
+                name: name.clone(),
                 line: number,
                 reason,
             })?;

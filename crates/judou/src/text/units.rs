@@ -7,7 +7,7 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::alphabet::{Alphabet, EDGE, Symbol, UNKNOWN};
+use super::alphabet::{Alphabet, EDGE, Symbol, seen_as};
 use super::kind::Kind;
 
 /// Blank units on each side of the text, so that loops over neighbours need no special case.
@@ -35,8 +35,9 @@ pub struct Units {
 
 impl Units {
     /// Replaces the units with those of `text`, which must be shorter than 4 GiB.
+    #[inline(always)]
     pub fn read(&mut self, text: &str, alphabet: &Alphabet) {
-        self.resize(bytecount::num_chars(text.as_bytes()) + 2 * MARGIN);
+        self.resize(count_characters(text) + 2 * MARGIN);
         let (mut count, mut next) = (MARGIN, Offset::default());
         loop {
             (count, next) = self.read_common(text, alphabet, count, next);
@@ -49,8 +50,9 @@ impl Units {
                 next = self.offsets[count];
             }
             let grapheme = &text[span.clone()];
-            self.symbols[count] = alphabet.lookup()(composed(grapheme));
-            (self.kinds[count], self.offsets[count]) = (Kind::of_grapheme(grapheme), next);
+            let kind = Kind::of_grapheme(grapheme);
+            self.symbols[count] = seen_as(alphabet.lookup()(composed(grapheme)), kind);
+            (self.kinds[count], self.offsets[count]) = (kind, next);
             next = Offset {
                 byte: span.end as u32,
                 character: next.character + grapheme.chars().count() as u32,
@@ -60,9 +62,7 @@ impl Units {
         self.resize(count + MARGIN);
         self.kinds[count..][..MARGIN].fill(Kind::Space);
         self.offsets[count..][..MARGIN].fill(next);
-        for (symbol, &kind) in self.symbols.iter_mut().zip(&self.kinds) {
-            *symbol = if kind == Kind::Space { EDGE } else { UNKNOWN.max(*symbol) };
-        }
+        self.symbols[count..][..MARGIN].fill(EDGE);
     }
 
     /// Reads common characters into the units from `count` on. Returns where it stopped.
@@ -72,30 +72,34 @@ impl Units {
         text: &str,
         alphabet: &Alphabet,
         mut count: usize,
-        mut next: Offset,
+        next: Offset,
     ) -> (usize, Offset) {
-        let symbol_of = alphabet.lookup_code();
-        let slots = self.symbols[count..]
-            .iter_mut()
-            .zip(&mut self.kinds[count..])
-            .zip(&mut self.offsets[count..]);
-        let mut rest = &text.as_bytes()[next.byte as usize..];
-        for ((symbol, kind), offset) in slots {
-            let low = |byte: u8| u16::from(byte & 0x3F);
-            let (code, length) = match *rest {
+        let (common, bytes, room) = (alphabet.common(), text.as_bytes(), self.symbols.len());
+        let (symbols, kinds, offsets) =
+            (&mut self.symbols[..], &mut self.kinds[..room], &mut self.offsets[..room]);
+        let (mut byte, characters_less_units) =
+            (next.byte as usize, next.character.wrapping_sub(count as u32));
+        let offset = |byte: usize, count: usize| Offset {
+            byte: byte as u32,
+            character: characters_less_units.wrapping_add(count as u32),
+        };
+        while count < room && byte < bytes.len() {
+            /// What the leading bits of three bytes add to their code.
+            const TAGS: u16 = (0x80 << 6) + 0x80;
+            let (code, length) = match bytes[byte..] {
                 [first @ 0xE0..=0xEF, second, third, ..] => {
-                    (u16::from(first) << 12 | low(second) << 6 | low(third), 3)
+                    let tagged = (u16::from(first) << 12)
+                        .wrapping_add((u16::from(second) << 6) + u16::from(third));
+                    (tagged.wrapping_sub(TAGS), 3)
                 }
                 [ascii @ 0..0x80, ..] => (ascii.into(), 1),
                 _ => break,
             };
-            let Some(common) = Kind::of_code(code) else { break };
-            (*symbol, *kind, *offset) = (symbol_of(code.into()), common, next);
-            rest = &rest[length..];
-            next = Offset { byte: next.byte + length as u32, character: next.character + 1 };
-            count += 1;
+            let (symbol, Some(kind)) = common[usize::from(code)] else { break };
+            (symbols[count], kinds[count], offsets[count]) = (symbol, kind, offset(byte, count));
+            (byte, count) = (byte + length, count + 1);
         }
-        (count, next)
+        (count, offset(byte, count))
     }
 
     pub(crate) fn clear(&mut self) {
@@ -113,7 +117,11 @@ impl Units {
         self.offsets[self.inner().end].character as usize
     }
 
+    #[inline(always)]
     fn resize(&mut self, length: usize) {
+        if length == self.symbols.len() {
+            return;
+        }
         self.symbols.resize(length, EDGE);
         self.kinds.resize(length, Kind::Space);
         self.offsets.resize(length, Offset::default());
@@ -137,12 +145,31 @@ impl Units {
         text[self.offsets[unit].byte as usize..].chars().next().unwrap_or(' ')
     }
 
+    /// The gap with this many characters before it, unless that lies inside a unit.
+    pub(crate) fn gap_after(&self, characters: usize) -> Option<usize> {
+        let gaps = &self.offsets[MARGIN..=self.inner().end];
+        let found = gaps.binary_search_by_key(&characters, |offset| offset.character as usize);
+        found.ok().map(|gap| gap + MARGIN)
+    }
+
     /// The gap at a byte offset, unless that lies inside a unit.
     pub fn gap_at(&self, byte: usize) -> Option<usize> {
         let gaps = &self.offsets[MARGIN..=self.inner().end];
         let found = gaps.binary_search_by_key(&byte, |offset| offset.byte as usize);
         found.ok().map(|gap| gap + MARGIN)
     }
+}
+
+/// Eight bytes at a time, which unlike a library's vector loop is quick on a few words too.
+#[inline(always)]
+fn count_characters(text: &str) -> usize {
+    let (eights, rest) = text.as_bytes().as_chunks();
+    let later_bytes =
+        |word: u64| (word & !(word << 1) & 0x8080_8080_8080_8080).count_ones() as usize;
+    let in_rest = rest.iter().filter(|&&byte| byte & 0xC0 == 0x80).count();
+    text.len()
+        - eights.iter().map(|&eight| later_bytes(u64::from_le_bytes(eight))).sum::<usize>()
+        - in_rest
 }
 
 /// The stretches of units between edges. Each is scored and decoded apart from the others.

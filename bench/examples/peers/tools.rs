@@ -5,9 +5,8 @@ use std::io::{BufRead, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use judou_bench::Corpora;
 use vaporetto::{Predictor, Sentence, SolverType, Trainer};
-
-use crate::corpora::Corpora;
 
 pub enum Tool {
     Judou(judou::Segmenter),

@@ -1,10 +1,24 @@
-//! The `zh` folder of the corpora.
+//! What the Rust benchmarks share. They are examples, so that `cargo install --git` finds one binary.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 
+/// The least time of each contender. They take turns, so that a slow spell hits them all.
+pub fn race(count: usize, mut run: impl FnMut(usize) -> Result<()>) -> Result<Vec<f64>> {
+    const ROUNDS: usize = 5;
+    let mut least = vec![f64::MAX; count];
+    for contender in (0..ROUNDS).flat_map(|_| 0..count) {
+        let start = Instant::now();
+        run(contender)?;
+        least[contender] = least[contender].min(start.elapsed().as_secs_f64());
+    }
+    Ok(least)
+}
+
+/// The `zh` folder of the corpora.
 pub struct Corpora(pub PathBuf);
 
 impl Corpora {

@@ -1,23 +1,20 @@
 //! judou, jieba-rs and vaporetto in one run, with accuracy beside speed.
 //!
-//!     judou-bench CORPORA JUDOU      CORPORA holds zh/; JUDOU is the release binary
+//!     peers CORPORA JUDOU      CORPORA holds zh/; JUDOU is the release binary
 
-mod corpora;
 mod tools;
 
 use std::fs::{self, File};
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
+use judou_bench::{Corpora, race};
 
-use crate::corpora::Corpora;
 use crate::tools::Tool;
 
 const TOOLS: [&str; 3] = ["judou", "jieba-rs", "vaporetto"];
-const ROUNDS: usize = 3;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -45,17 +42,6 @@ fn main() -> Result<()> {
         }
         _ => bail!("usage: judou-bench CORPORA JUDOU"),
     }
-}
-
-/// The least time of each contender. They take turns, so that a slow spell hits them all.
-fn race(count: usize, mut run: impl FnMut(usize) -> Result<()>) -> Result<Vec<f64>> {
-    let mut least = vec![f64::MAX; count];
-    for contender in (0..ROUNDS).flat_map(|_| 0..count) {
-        let start = Instant::now();
-        run(contender)?;
-        least[contender] = least[contender].min(start.elapsed().as_secs_f64());
-    }
-    Ok(least)
 }
 
 fn print_speeds(name: &str, characters: usize, seconds: &[f64]) {

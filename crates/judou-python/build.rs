@@ -1,0 +1,5 @@
+//! On macOS, lets cargo link the module as maturin does.
+
+fn main() {
+    pyo3_build_config::add_extension_module_link_args();
+}

@@ -1,0 +1,107 @@
+//! Reads a request's body, and does its work where it cannot hold up other requests.
+
+use std::sync::Arc;
+
+use axum::body::{HttpBody, to_bytes};
+use axum::extract::Request;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use judou::Job;
+use serde::de::DeserializeOwned;
+use tokio::sync::Semaphore;
+
+use crate::Server;
+use crate::failure::{Failure, Result};
+
+const MOST_BYTES: usize = 16 << 20;
+/// Up to this cost, about 0.1 ms, work is done on the spot: a hand-over would take as long.
+const TRIVIAL: usize = 4 << 10;
+/// From this cost on, work waits its turn, which leaves a core to the rest.
+const HEAVY: usize = 2 << 20;
+
+/// Roughly the time that a job takes for each byte, beside that of `segment`.
+pub(crate) fn cost_of(job: Job) -> usize {
+    match job {
+        Job::Segment => 1,
+        Job::Space => 30,
+        Job::Punctuate => 120,
+    }
+}
+
+pub(crate) struct Workers {
+    cores: usize,
+    turns: Arc<Semaphore>,
+}
+
+impl Workers {
+    pub(crate) fn new() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Self { cores, turns: Arc::new(Semaphore::new((cores - 1).max(1))) }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        4 * self.cores
+    }
+}
+
+impl Server {
+    /// Answers with what `work` makes of the JSON body. `cost` is that of each of its bytes.
+    pub(crate) async fn answer<Body: DeserializeOwned + 'static>(
+        self: Arc<Self>,
+        request: Request,
+        cost: usize,
+        work: fn(&Arc<Self>, Body) -> Result<Response>,
+    ) -> Result<Response> {
+        let bytes = read(request).await?;
+        let (cost, turns) = (cost * bytes.len(), &self.workers.turns);
+        if cost <= TRIVIAL {
+            return work(&self, parse(&bytes)?);
+        }
+        let turn = if cost < HEAVY { None } else { turns.clone().acquire_owned().await.ok() };
+        let task = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            work(&self, parse(&bytes)?)
+        });
+        task.await.map_err(Failure::internal)?
+    }
+}
+
+async fn read(request: Request) -> Result<axum::body::Bytes> {
+    let kind = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
+    let kind = kind.and_then(|kind| kind.split(';').next()).unwrap_or_default();
+    // A browser sends this type to another site only if that site agrees, which this one never does.
+    if !kind.trim().eq_ignore_ascii_case("application/json") {
+        let reason = "the Content-Type must be application/json";
+        return Err(Failure::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, reason));
+    }
+    let too_large = || {
+        let reason = format!("a body may have at most {} MiB", MOST_BYTES >> 20);
+        Failure::new(StatusCode::PAYLOAD_TOO_LARGE, reason)
+    };
+    if request.body().size_hint().lower() > MOST_BYTES as u64 {
+        return Err(too_large());
+    }
+    to_bytes(request.into_body(), MOST_BYTES).await.map_err(|_| too_large())
+}
+
+fn parse<Body: DeserializeOwned>(bytes: &[u8]) -> Result<Body> {
+    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+    serde_json::from_slice(bytes).map_err(|error| {
+        if !error.is_data() {
+            return Failure::new(StatusCode::BAD_REQUEST, format!("malformed JSON: {error}"));
+        }
+        // Tracking the path is slow, so it is done only to name the key at fault.
+        let again = &mut serde_json::Deserializer::from_slice(bytes);
+        let named = serde_path_to_error::deserialize::<_, Body>(again).err();
+        Failure::unusable(named.map_or(error.to_string(), |named| named.to_string()))
+    })
+}
+
+pub(crate) fn json(value: impl serde::Serialize) -> Result<Response> {
+    Ok(axum::Json(value).into_response())
+}
+
+/// Bytes that a browser saves and never shows.
+pub(crate) fn file(bytes: Vec<u8>) -> Result<Response> {
+    Ok(([(header::CONTENT_DISPOSITION, "attachment")], bytes).into_response())
+}
