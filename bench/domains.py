@@ -49,6 +49,14 @@ class Bench:
         removed = 100 * (after - before) / (100 - before)
         print(f"| {row} | {before:.2f} | {after:.2f} | {removed:.0f}% | {seconds:.1f} |")
 
+    def listed(self, min_frequency: int, *further: str) -> set[str]:
+        """The words of CC-CEDICT, of jieba from a frequency on, and of further lists."""
+        names = ["cedict.*", *further]
+        paths = [path for name in names for path in self.corpora.glob(f"zh/lexicon/{name}")]
+        words = {word for path in paths for line in read_lines(path) for word in line.split()[:1]}
+        entries = map(str.split, self.read("zh/lexicon/jieba"))
+        return words | {word for word, frequency, *_ in entries if int(frequency) >= min_frequency}
+
     def adaptation(self) -> None:
         print("| adapted with | F1 before | after | errors removed | seconds |")
         print("|---|--:|--:|--:|--:|")
@@ -61,14 +69,12 @@ class Bench:
 
         train, test = self.read("zh/zx/train"), self.read("zh/zx/test")
         self.adapt("the first 200 lines of `zx/train`", "zh", "--corpus", train[:200], test)
-        lists = ["jieba.*", "cedict.*", "thuocl_*"]
-        paths = [path for name in lists for path in self.corpora.glob(f"zh/lexicon/{name}")]
-        listed = {word for path in paths for line in read_lines(path) for word in line.split()[:1]}
         counts = Counter(word for line in train for word in line.split())
-        terms = [word for word, count in counts.items() if count >= 3 and word not in listed]
-        self.adapt(f"{len(terms)} terms of `zx/train`", "zh", "--dict", terms, test)
-        pku = self.read("zh/pku/test")
-        self.adapt("the same, on `pku/test`", "zh", "--dict", terms, pku, "--split-names")
+        for lists, lacking in [(self.listed(0, "thuocl_*"), "any list"), (self.listed(11), "`zh`'s lists")]:
+            terms = [word for word, count in counts.items() if count >= 3 and word not in lists]
+            self.adapt(f"{len(terms)} terms of `zx/train`, not in {lacking}", "zh", "--dict", terms, test)
+            pku = self.read("zh/pku/test")
+            self.adapt("the same, on `pku/test`", "zh", "--dict", terms, pku, "--split-names")
         for name in ("dermatology", "patent"):
             raw, test = self.read(f"zh/{name}/unlabelled"), self.read(f"zh/{name}/test")
             self.adapt(f"raw `{name}` text", "zh", "--raw", raw, test)

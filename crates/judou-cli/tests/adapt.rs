@@ -46,6 +46,15 @@ fn assert_gains(report: &Value, measure: &str) {
 }
 
 #[test]
+fn a_corpus_may_part_numbers_from_their_units() {
+    let doses = lines(&[&["每 次 ", "每 日 ", "口服 "], &["5", "20", "0.5", "100"], &[" mg", " ml", " g"]]);
+    let folder = folder_with(&[("doses.txt", doses.as_bytes())]);
+    report(folder.path(), "adapt --from zh --corpus doses.txt");
+    assert_eq!(output(folder.path(), "segment", "口服30mg KX200"), "口服 30mg KX200");
+    assert_eq!(output(folder.path(), "segment --model new", "口服30mg KX200"), "口服 30 mg KX200");
+}
+
+#[test]
 fn each_job_learns_its_users_habits() {
     let korean = lines(&[
         &["나는", "그는", "엄마는", "친구는", "동생은", "형은"],

@@ -59,6 +59,7 @@ async function show(work, passages) {
     options.push(new Option(label("learntModel"), progress.model));
   }
   find("model", HTMLSelectElement).replaceChildren(...options);
+  find("model", HTMLSelectElement).hidden = options.length <= 2;
   find("model", HTMLSelectElement).value = progress.model ?? "";
   find("job", HTMLSelectElement).value = saved.job;
   find("title", HTMLElement).textContent = saved.name;

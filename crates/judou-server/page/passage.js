@@ -14,6 +14,10 @@ const UPRIGHT = new Map([..."“”‘’"].map((quote, index) => [quote, "「�
 /** @param {string | undefined} character */
 const isVisible = (character) => character !== undefined && /\P{White_Space}/u.test(character);
 
+/** @param {HTMLElement} cell */
+const isBesidePunctuation = ({ textContent, nextSibling }) =>
+  /\p{P}/u.test(`${textContent}${nextSibling?.textContent?.[0]}`);
+
 /**
  * Places count code points, and JavaScript counts UTF-16 units.
  * @param {string} text
@@ -28,12 +32,13 @@ export class Passage {
    */
   constructor(work, text, before) {
     this.work = work;
+    /** @type {string} */
     this.text = text;
     /** @type {number} */
     this.start = before?.end ?? 0;
     this.end = this.start + lengthOf(text);
     /** Where a line was cut, the place belongs to the passage before. */
-    this.isCut = isVisible(before ? before.text.at(-1) : undefined);
+    this.isCut = isVisible(before?.text.at(-1));
     /** @type {Map<number, Cell>} */
     this.cells = new Map();
     /** @type {Map<number, api.Gap>} */
@@ -153,6 +158,7 @@ export class Passage {
         own: this.correction(place) !== undefined,
         doubtful: this.isDoubtful(place),
         blank: holds.startsWith(" "),
+        plain: holds === " " && isBesidePunctuation(cell.element),
         inserted: job === "space" && holds && !cell.given,
         deleted: !holds && cell.given,
       }).flatMap(([name, applies]) => (applies ? name : []));

@@ -151,7 +151,7 @@ class Tokenizer:
         self, unicode_sentence: str, mode: str = "default", HMM: bool = True
     ) -> Iterator[Span]:
         if not isinstance(unicode_sentence, str):
-            raise ValueError("tokenize takes a str, since its offsets count characters")
+            raise ValueError("tokenize takes a str, since offsets count characters")  # noqa: TRY004
         parts = {} if mode == "default" else self._parts(unicode_sentence)
         start = 0
         for word in self.lcut(unicode_sentence):

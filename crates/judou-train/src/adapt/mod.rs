@@ -90,7 +90,8 @@ impl Adaptation {
         let teaching = Teaching { labelled, self_labelled };
         let recipe = settings::recipe(self, &archive, &teaching)?;
         // While the weights are as they were, only their own recipe describes them.
-        let card = Card { recipe: start.card().recipe.clone(), ..recipe.card() };
+        let Card { recipe: own_recipe, parts_units, .. } = start.card().clone();
+        let card = Card { recipe: own_recipe, parts_units, ..recipe.card() };
         let untrained = with_terms(&archive, &terms, &card)?;
         let score =
             |model: &Model| held_out.as_ref().map(|held_out| held_out.score(model)).transpose();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use judou::internals::{Archive, Feature};
-use judou::{Card, Family};
+use judou::{Card, Family, Job};
 use toml::Value;
 
 use super::Adaptation;
@@ -43,11 +43,11 @@ struct Settings {
 impl Settings {
     const WINDOW: Self = Self {
         epochs: 10.0,
-        divergence: 0.03,
-        dense: 0.004,
+        divergence: 0.02,
+        dense: 0.008,
         shared: 0.002,
-        characters: 0.02,
-        grams: 0.06,
+        characters: 0.015,
+        grams: 0.04,
         dropouts: Some([0.0, 0.3]),
     };
     const RECURRENT: Self = Self {
@@ -65,7 +65,7 @@ impl Settings {
         let cautious = Self { dense: usual.dense.min(0.001), ..usual };
         let Some(labelled) = &teaching.labelled else {
             // From its own labels a model learns only what it must work out with its evidence hidden.
-            return Self { epochs: 2.0, dropouts: Some([0.1, 0.7]), ..cautious };
+            return Self { epochs: 4.0, dropouts: Some([0.05, 0.4]), ..cautious };
         };
         let labels = || labelled.lines.iter().flat_map(|line| &line.labels);
         let inner_gaps = labels().count().saturating_sub(2 * labelled.lines.len());
@@ -110,6 +110,9 @@ pub(super) fn recipe(
         "training = {{ epochs = {epochs:.1}, runs = {runs}, run_length = {run_length}, optimiser = 'adamw', \
          schedule = 'linear', learning_rate = {dense}, weight_decay = 0, divergence = {divergence}, evaluations = 10 }}"
     ));
+    if card.job == Job::Segment && teaching.labelled.as_ref().is_some_and(parts_units) {
+        overrides.push("parts_units = true".to_owned());
+    }
     if card.family == Family::Lookup {
         // The shipped table is kept small for speed, and a domain's bigrams need rows of their own.
         let bits = start.rows(Feature::Bigram.tensor_name()).ilog2().max(LOOKUP_BIGRAM_BITS);
@@ -132,6 +135,24 @@ pub(super) fn recipe(
         overrides.extend(dropout.map(|dropout| format!("{table}.dropout = {dropout}")));
     }
     Recipe::of_model(start, &[&overrides[..], &adaptation.overrides].concat())
+}
+
+/// Whether a corpus mostly parts a number from the letters after it, which the rules never do.
+fn parts_units(corpus: &Corpus) -> bool {
+    const FEWEST: usize = 5;
+    let (mut parted, mut joined) = (0, 0);
+    for line in &corpus.lines {
+        let gaps = line.text.chars().zip(line.text.chars().skip(1)).zip(line.labels.iter().skip(1));
+        for (_, label) in gaps.filter(|((digit, unit), _)| digit.is_numeric() && is_cased(*unit)) {
+            parted += usize::from(label.is_boundary(true) == Some(true));
+            joined += usize::from(label.is_boundary(true) == Some(false));
+        }
+    }
+    parted >= FEWEST.max(joined)
+}
+
+fn is_cased(letter: char) -> bool {
+    letter.is_lowercase() || letter.is_uppercase()
 }
 
 /// The keys that say what the new model is. They name the user's files, but not where those lie.

@@ -28,6 +28,8 @@ pub struct Recipe {
     pub(crate) seed: u64,
     pub(crate) from: Option<String>,
     #[serde(default)]
+    pub(crate) parts_units: bool,
+    #[serde(default)]
     pub(crate) fold: Fold,
     #[serde(default)]
     pub(crate) lexicon: LexiconSources,
@@ -324,6 +326,7 @@ impl Recipe {
             family: recipe.network.family,
             cell: (recipe.network.layers > 0).then_some(recipe.network.cell),
             tags: recipe.network.tags,
+            parts_units: recipe.parts_units,
             credits: recipe.credit,
             scores: BTreeMap::new(),
             recipe: recipe.text,

@@ -120,6 +120,9 @@ pub struct Card {
     pub cell: Option<Cell>,
     /// The tags that the network scores, if it does not score gaps.
     pub tags: Option<TagSet>,
+    /// Whether the network may part a number from the letters after it, as in 5 mg.
+    #[serde(default)]
+    pub parts_units: bool,
     /// The data behind it.
     pub credits: Vec<Credit>,
     /// F1 on each development set when it was trained: of words, or of breaks for `punctuate`.

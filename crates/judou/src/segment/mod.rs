@@ -265,7 +265,7 @@ impl Segmenter {
     fn find_cuts(&self, piece: &str, settled: &[(usize, bool)], scratch: &mut Scratch) -> usize {
         let Scratch { units, margins, scored, matches, cuts, .. } = scratch;
         units.read(piece, self.model.alphabet());
-        rules::apply(piece, units, margins);
+        rules::apply(piece, units, self.model.card().parts_units, margins);
         self.dictionary.find(piece, &units.offsets, matches);
         self.model.score(&units.symbols, &[], matches, settled, scored);
         let gaps = units.inner().start..units.inner().end + 1;

@@ -9,7 +9,7 @@ use crate::text::units::Units;
 
 /// Sets each gap's margin to [`JOIN`], [`CUT`], or 0 where no rule applies.
 #[inline(always)]
-pub(super) fn apply(text: &str, units: &Units, margins: &mut Vec<f32>) {
+pub(super) fn apply(text: &str, units: &Units, parts_units: bool, margins: &mut Vec<f32>) {
     margins.clear();
     margins.resize(units.kinds.len(), 0.0);
     let (kinds, literals) = (&units.kinds[..units.inner().end], Literals { text, units });
@@ -22,7 +22,11 @@ pub(super) fn apply(text: &str, units: &Units, margins: &mut Vec<f32>) {
                 may_have_links = true;
                 let compound = literals.compound(start);
                 part_from_signs(&literals, &compound, margins);
-                join(compound, margins)
+                join(compound.clone(), margins);
+                if parts_units {
+                    free_unit(kinds, compound.clone(), margins);
+                }
+                compound.end
             }
             Kind::Syllable => {
                 let length =
@@ -34,6 +38,15 @@ pub(super) fn apply(text: &str, units: &Units, margins: &mut Vec<f32>) {
     }
     if may_have_links {
         literals.links(|link| _ = isolate(link, margins));
+    }
+}
+
+/// Leaves the gap between a number and its unit to the network.
+#[cold]
+fn free_unit(kinds: &[Kind], mut compound: Range<usize>, margins: &mut [f32]) {
+    let first_letter = compound.find(|&unit| kinds[unit] == Kind::Letter);
+    if let Some(gap) = first_letter.filter(|&gap| kinds[gap - 1] == Kind::Digit) {
+        margins[gap] = 0.0;
     }
 }
 
