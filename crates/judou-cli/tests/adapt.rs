@@ -47,7 +47,8 @@ fn assert_gains(report: &Value, measure: &str) {
 
 #[test]
 fn a_corpus_may_part_numbers_from_their_units() {
-    let doses = lines(&[&["每 次 ", "每 日 ", "口服 "], &["5", "20", "0.5", "100"], &[" mg", " ml", " g"]]);
+    let doses =
+        lines(&[&["每 次 ", "每 日 ", "口服 "], &["5", "20", "0.5", "100"], &[" mg", " ml", " g"]]);
     let folder = folder_with(&[("doses.txt", doses.as_bytes())]);
     report(folder.path(), "adapt --from zh --corpus doses.txt");
     assert_eq!(output(folder.path(), "segment", "口服30mg KX200"), "口服 30mg KX200");

@@ -32,13 +32,12 @@ export class Passage {
    */
   constructor(work, text, before) {
     this.work = work;
-    /** @type {string} */
     this.text = text;
     /** @type {number} */
     this.start = before?.end ?? 0;
     this.end = this.start + lengthOf(text);
     /** Where a line was cut, the place belongs to the passage before. */
-    this.isCut = isVisible(before?.text.at(-1));
+    this.isCut = before?.endsInLine() ?? false;
     /** @type {Map<number, Cell>} */
     this.cells = new Map();
     /** @type {Map<number, api.Gap>} */
@@ -101,12 +100,12 @@ export class Passage {
 
   /** @param {number} place */
   owns(place) {
-    return place >= this.start + Number(this.isCut) && place <= this.end && this.mayEndAt(place);
+    return place >= this.start + Number(this.isCut) && place < this.end + Number(this.endsInLine());
   }
 
-  /** @param {number} place */
-  mayEndAt(place) {
-    return place < this.end || isVisible(this.text.at(-1));
+  /** @returns {boolean} */
+  endsInLine() {
+    return isVisible(this.text.at(-1));
   }
 
   /** Shows the corrections at once, then the text as it is decoded around them. */

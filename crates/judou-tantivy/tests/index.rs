@@ -108,6 +108,30 @@ fn snippets_of_any_length_mark_the_match() {
 }
 
 #[test]
+fn a_long_link_is_found_and_shown() {
+    let link = format!("https://example.org/{}end", "some/folder/".repeat(20));
+    let text = format!("请看{link}的说明");
+    let library = Library::new(&[&text]).unwrap();
+    let query = library.query(&format!("\"{link}\""), tokenizer());
+    assert_eq!(library.searcher.search(&query, &DocSetCollector).unwrap().len(), 1);
+    let generator = SnippetGenerator::create(&library.searcher, &query, library.body).unwrap();
+    assert!(generator.snippet(&text).to_html().contains("<b>folder</b>"));
+}
+
+#[test]
+fn any_run_of_whole_clauses_finds_its_document() {
+    let text = include_str!("../../../recipes/sample/zh.train.txt")
+        .replace([' ', '\t'], "")
+        .replace('\n', "。");
+    let (library, clauses) = (Library::new(&[&text]).unwrap(), text.split_inclusive(['，', '。']));
+    for pair in
+        clauses.collect::<Vec<_>>().windows(2).map(<[&str]>::concat).filter(|pair| pair.len() > 6)
+    {
+        assert_eq!(library.find(&format!("\"{pair}\"")), [0], "{pair}");
+    }
+}
+
+#[test]
 fn tokens_are_slices_in_order() {
     let mut random = fastrand::Rng::with_seed(7);
     let pieces = [
@@ -144,12 +168,8 @@ fn the_words_are_those_of_the_library() {
         let segmenter =
             Segmenter::new(Model::load("zh").unwrap()).unwrap().user_words(entries).unwrap();
         let text = case["text"].as_str().unwrap();
-        let is_word = |word: &&str| word.contains(char::is_alphanumeric);
         let found = tokens(JudouTokenizer::with_segmenter(segmenter.clone()).without_parts(), text);
-        let expected = segmenter.segment(text).into_iter().map(|token| token.text).filter(is_word);
-        assert!(
-            found.iter().map(|token| token.text.as_str()).filter(is_word).eq(expected),
-            "{text}"
-        );
+        let expected = segmenter.segment(text).into_iter().map(|token| token.text);
+        assert!(found.iter().map(|token| token.text.as_str()).eq(expected), "{text}");
     }
 }

@@ -42,6 +42,7 @@ pub struct Segmenter {
     split_names: bool,
     force: bool,
     search: bool,
+    alternatives: bool,
     confidence: bool,
 }
 
@@ -86,8 +87,7 @@ impl Scratch {
         piece: &'a str,
         cut_count: usize,
         start: &mut Place,
-        search: bool,
-        confidence: bool,
+        [search, alternatives, confidence]: [bool; 3],
         visit: &mut impl FnMut(Token<'a>),
     ) {
         let mut place = *start;
@@ -108,9 +108,12 @@ impl Scratch {
             let gaps = || self.margins[word.start..=word.end].iter().copied();
             let confidence = confidence.then(|| gaps().map(certainty).product());
             visit(place.token(text, from, to, confidence));
-            if search && word.len() > 1 {
+            if search {
                 let lexicon_words = &self.scored.reader.words;
                 search::find_parts(&word, kinds, lexicon_words, &self.matches, &mut self.parts);
+                if alternatives {
+                    search::add_alternatives(&word, &self.margins, &mut self.parts);
+                }
                 for part in &self.parts {
                     let text = &piece[self.units.bytes(part.clone())];
                     visit(place.token(text, offsets[part.start], offsets[part.end], confidence));
@@ -138,6 +141,7 @@ impl Segmenter {
             split_names: false,
             force: false,
             search: false,
+            alternatives: false,
             confidence: false,
         };
         segmenter.user_words([])
@@ -167,6 +171,12 @@ impl Segmenter {
         Self { search, ..self }
     }
 
+    /// In search mode, adds the other reading of each doubtful gap: a word's two halves, or two words
+    /// as one. The ends of a text get none, so that a query never has one that its document lacks.
+    pub fn alternatives(self, alternatives: bool) -> Self {
+        Self { alternatives, ..self }
+    }
+
     /// Fills in [`Token::confidence`].
     pub fn confidence(self, confidence: bool) -> Self {
         Self { confidence, ..self }
@@ -191,12 +201,11 @@ impl Segmenter {
             let piece = &text[start.byte..][..self.first_piece(&text[start.byte..])];
             let cut_count = self.decide(piece, &[], &mut scratch);
             // With its options constant, the usual loop is half as long.
-            match (self.search, self.confidence) {
-                (false, false) => {
-                    scratch.visit_tokens(piece, cut_count, &mut start, false, false, &mut visit)
+            match [self.search, self.alternatives, self.confidence] {
+                [false, _, false] => {
+                    scratch.visit_tokens(piece, cut_count, &mut start, [false; 3], &mut visit);
                 }
-                (search, confidence) => scratch
-                    .visit_tokens(piece, cut_count, &mut start, search, confidence, &mut visit),
+                options => scratch.visit_tokens(piece, cut_count, &mut start, options, &mut visit),
             }
         }
         SCRATCH.set(Some(scratch));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::dictionary::{Match, choice};
 use crate::network::lexicon::{WORD_LENGTHS, WordMarks};
 use crate::text::kind::Kind;
-use crate::text::units::Units;
+use crate::text::units::{MARGIN, Units};
 
 /// Replaces `words` with the words between `cuts`, and with all the known words across them.
 pub(super) fn find_all(
@@ -33,6 +33,7 @@ pub(super) fn find_all(
 }
 
 /// Replaces `parts` with the lexicon words, user words and runs of letters and digits inside `word`.
+#[inline]
 pub(super) fn find_parts(
     word: &Range<usize>,
     kinds: &[Kind],
@@ -41,6 +42,11 @@ pub(super) fn find_parts(
     parts: &mut Vec<Range<usize>>,
 ) {
     parts.clear();
+    // Most words are too short to hold another, but for a user's.
+    let is_plain = || kinds[word.start] == Kind::Plain && kinds[word.end - 1] == Kind::Plain;
+    if word.len() == 1 || word.len() == 2 && matches.is_empty() && is_plain() {
+        return;
+    }
     let is_inside_run = |gap: usize| choice::is_inside_run(kinds, gap);
     let mut run_start = word.start;
     for start in word.clone() {
@@ -70,6 +76,34 @@ pub(super) fn find_parts(
         }
     }
     parts.retain(|part| part != word);
+    put_in_order(parts);
+}
+
+/// Adds to a word's parts what it would be if one of its doubtful gaps went the other way.
+#[inline]
+pub(super) fn add_alternatives(
+    word: &Range<usize>,
+    margins: &[f32],
+    parts: &mut Vec<Range<usize>>,
+) {
+    /// The log odds below which a gap is doubtful.
+    const DOUBT: f32 = 1.5;
+    /// So far from the end of a text, the network sees the same as in any text that holds it.
+    const EDGE: usize = MARGIN + 5;
+    for gap in (word.start + 1..=word.end).filter(|&gap| margins[gap].abs() < DOUBT) {
+        if gap < EDGE || gap + EDGE > margins.len() {
+            continue;
+        } else if gap < word.end {
+            parts.extend([word.start..gap, gap..word.end]);
+        } else {
+            let next = margins[gap + 1..].iter().take_while(|&&margin| margin <= 0.0).count();
+            parts.push(word.start..gap + 1 + next);
+        }
+        put_in_order(parts);
+    }
+}
+
+fn put_in_order(parts: &mut Vec<Range<usize>>) {
     parts.sort_unstable_by_key(|part| (part.start, part.end));
     parts.dedup();
 }
