@@ -70,17 +70,23 @@ class Bench:
         train, test = self.read("zh/zx/train"), self.read("zh/zx/test")
         self.adapt("the first 200 lines of `zx/train`", "zh", "--corpus", train[:200], test)
         counts = Counter(word for line in train for word in line.split())
-        for lists, lacking in [(self.listed(0, "thuocl_*"), "any list"), (self.listed(11), "`zh`'s lists")]:
+        for lists, lacking in [
+            (self.listed(0, "thuocl_*"), "any list"),
+            (self.listed(11), "`zh`'s lists"),
+        ]:
             terms = [word for word, count in counts.items() if count >= 3 and word not in lists]
-            self.adapt(f"{len(terms)} terms of `zx/train`, not in {lacking}", "zh", "--dict", terms, test)
+            self.adapt(
+                f"{len(terms)} terms of `zx/train`, not in {lacking}", "zh", "--dict", terms, test
+            )
             pku = self.read("zh/pku/test")
             self.adapt("the same, on `pku/test`", "zh", "--dict", terms, pku, "--split-names")
         for name in ("dermatology", "patent"):
             raw, test = self.read(f"zh/{name}/unlabelled"), self.read(f"zh/{name}/test")
             self.adapt(f"raw `{name}` text", "zh", "--raw", raw, test)
 
-        train, test = self.read("ko/train/tales"), self.read("ko/test/tales")
-        self.adapt("`ko`: `tales`", "ko", "--corpus", train, test)
+        for name in ("tales", "ud-gsd"):
+            train, test = self.read(f"ko/train/{name}"), self.read(f"ko/test/{name}")
+            self.adapt(f"`ko`: `{name}`", "ko", "--corpus", train, test)
         book = self.book(HELD_OUT_BOOK)
         half = len(book) // 2
         self.adapt(f"`lzh`: half of {HELD_OUT_BOOK}", "lzh", "--corpus", book[:half], book[half:])

@@ -11,7 +11,7 @@ fn posts() -> String {
     let ends = ["，真好。", "以后很高兴。", "已经三年了。", "和咖啡。", "！"];
     let mut text = String::new();
     for (start, end) in starts.iter().cycle().zip(ends.iter().cycle()).take(30) {
-        for thing in ["香菇猫", "音乐", "电影", "足球", "汽车", "水果", "手机", "鲜花"]
+        for thing in ["云吸猫", "音乐", "电影", "足球", "汽车", "水果", "手机", "鲜花"]
         {
             text += &format!("{start}{thing}{end}\n");
         }
@@ -23,11 +23,11 @@ fn posts() -> String {
 fn a_discovered_word_stays_whole_as_a_dictionary_and_in_a_model() {
     let folder = folder_with(&[("posts.txt", posts().as_bytes())]);
     let has_word = |options: &str| {
-        output(folder.path(), &format!("segment {options}"), "我们需要香菇猫").contains("香菇猫")
+        output(folder.path(), &format!("segment {options}"), "我们需要云吸猫").contains("云吸猫")
     };
     assert!(!has_word(""));
     let found = output(folder.path(), "discover posts.txt", "");
-    assert!(found.lines().any(|line| line == "香菇猫 30") && !found.contains("音乐"), "{found}");
+    assert!(found.lines().any(|line| line == "云吸猫 30") && !found.contains("音乐"), "{found}");
     std::fs::write(folder.path().join("words.txt"), found).unwrap();
     assert!(has_word("--dict words.txt"));
     assert!(
@@ -37,9 +37,9 @@ fn a_discovered_word_stays_whole_as_a_dictionary_and_in_a_model() {
 
     let json = output(folder.path(), "discover --json", posts());
     let entry: Value =
-        serde_json::from_str(json.lines().find(|line| line.contains("\"香菇猫\"")).unwrap())
+        serde_json::from_str(json.lines().find(|line| line.contains("\"云吸猫\"")).unwrap())
             .unwrap();
-    assert_eq!(entry["example"], "大家都喜欢香菇猫，真好。");
+    assert_eq!(entry["example"], "大家都喜欢云吸猫，真好。");
     assert_eq!(output(folder.path(), "discover", ""), "");
 }
 

@@ -249,7 +249,7 @@ fn a_bad_recipe_names_what_is_wrong() {
         ("training.epoch = 3", "unknown field `epoch`"),
         ("embedding.bigram.width = 20", "multiple of 16"),
         ("embedding.bigram.bits = 60", "at most"),
-        ("network.layers = 2", "window network has none"),
+        ("network.layers = 2", "the others have none"),
         ("name = '../x'", "`name`"),
     ];
     for (line, reason) in faults {

@@ -101,7 +101,7 @@ fn a_wrong_file_with_a_right_checksum_is_refused_or_harmless() {
 #[test]
 fn a_later_format_an_unknown_name_and_another_job_are_named() {
     let mut bytes = shipped("zh");
-    let version = bytes.windows(10).position(|window| window == br#"format\":1"#).unwrap() + 9;
+    let version = bytes.windows(10).position(|window| window == br#"format\":2"#).unwrap() + 9;
     bytes[version] = b'9';
     assert_eq!(
         Model::from_bytes(&sealed(bytes)).unwrap_err().to_string(),

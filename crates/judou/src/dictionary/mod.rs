@@ -67,12 +67,19 @@ impl Dictionary {
 
     /// Replaces `matches` with every occurrence that cuts no unit, in the order of their ends.
     /// `offsets` holds the start of each unit in `text`; of equal ones, the last counts.
+    #[inline(always)]
     pub(crate) fn find(&self, text: &str, offsets: &[Offset], matches: &mut Vec<Match>) {
         matches.clear();
-        let Some(words) = &self.0 else { return };
+        self.0.iter().for_each(|words| words.find(text, offsets, matches));
+    }
+}
+
+impl Words {
+    #[inline(never)]
+    fn find(&self, text: &str, offsets: &[Offset], matches: &mut Vec<Match>) {
         let byte = |gap: usize| offsets[gap].byte as usize;
         let mut end = 0;
-        for found in words.automaton.find_overlapping_iter(text) {
+        for found in self.automaton.find_overlapping_iter(text) {
             while byte(end) < found.end() {
                 end += 1;
             }
@@ -82,7 +89,7 @@ impl Dictionary {
                 matches.push(Match {
                     units: start..end,
                     entry,
-                    is_forbidden: words.entries[entry as usize].is_forbidden,
+                    is_forbidden: self.entries[entry as usize].is_forbidden,
                 });
             }
         }

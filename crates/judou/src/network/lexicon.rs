@@ -127,6 +127,14 @@ fn fingerprint(hash: u64) -> u16 {
     (hash >> 16) as u16 & FINGERPRINT_MASK
 }
 
+/// The flags in what a look-up gave, or 0 if the entry is another n-gram's.
+#[inline(always)]
+fn flags(entry: u16) -> u8 {
+    // Written as a choice, this becomes a branch that waits for memory and is often wrong.
+    let entry = u32::from(entry);
+    (entry & entry.wrapping_sub(u32::from(!FINGERPRINT_MASK) + 1) >> 16) as u8
+}
+
 /// The n-grams of one length. A bucket's pilot sends its keys to slots that no other key has.
 #[derive(Clone)]
 struct Level {
@@ -135,16 +143,14 @@ struct Level {
 }
 
 impl Level {
-    /// A function from an n-gram's hash to its flags, which are 0 if it is absent.
+    /// A function from an n-gram's hash to the entry in its slot, less its own fingerprint.
     #[inline(always)]
-    fn lookup(&self) -> impl Fn(u64) -> u8 {
+    fn lookup(&self) -> impl Fn(u64) -> u16 {
         let (pilots, entries): (&[u16], &[u16]) = (&self.pilots, &self.entries);
         #[inline(always)]
         move |hash| {
             let pilot = pilots[bucket(hash, pilots.len())];
-            let flags = u32::from(entries[slot(hash, pilot, entries.len())] ^ fingerprint(hash));
-            // Written as a choice, this becomes a branch that waits for memory and is often wrong.
-            (flags & flags.wrapping_sub(u32::from(!FINGERPRINT_MASK) + 1) >> 16) as u8
+            entries[slot(hash, pilot, entries.len())] ^ fingerprint(hash)
         }
     }
 
@@ -239,7 +245,7 @@ impl Lexicon {
         marks.starting.resize(REACH + symbols.len() + BLOCK, 0);
         let hashes = &mut grown(&mut marks.hashes, BLOCK).as_chunks_mut::<BLOCK>().0[0];
         let mut usage = |flags: u8| (flags & USAGE_MASK as u8) * u8::from(keep());
-        let flags_of_pair = self.levels[0].lookup();
+        let entry_of_pair = self.levels[0].lookup();
         let mut first = symbols.iter().take_while(|&&symbol| symbol == EDGE).count();
         while first < symbols.len() {
             let (symbols, starting) =
@@ -247,27 +253,32 @@ impl Lexicon {
             first += BLOCK;
             // A bit for each start whose n-gram may still grow into a word.
             let mut growing = 0_u64;
+            // Pairs are most of the work. With little else in their loop, more misses overlap.
+            let (mut entries, mut count) = ([0; BLOCK], 0);
             for start in 0..BLOCK.min(symbols.len() - 1) {
                 let (own, next) = (symbols[start], symbols[start + 1]);
                 if own != EDGE && next != EDGE {
                     hashes[start] = extend(extend(0, own), next);
-                    let flags = flags_of_pair(hashes[start]);
-                    starting[start] = usage(flags);
-                    growing |= u64::from(flags / CONTINUES as u8) << start;
+                    (entries[start], count) = (entry_of_pair(hashes[start]), start + 1);
                 }
+            }
+            for start in (0..count).rev() {
+                let flags = flags(entries[start]);
+                starting[start] = usage(flags);
+                growing = 2 * growing + u64::from(flags / CONTINUES as u8);
             }
             for (level, length) in self.levels[1..].iter().zip(3..) {
                 if growing == 0 {
                     break;
                 }
-                let (flags_of, lasts) = (level.lookup(), &symbols[length - 1..]);
+                let (entry_of, lasts) = (level.lookup(), &symbols[length - 1..]);
                 let mut left = std::mem::take(&mut growing);
                 while left != 0 {
                     let start = left.trailing_zeros() as usize;
                     left &= left - 1;
                     if lasts[start] != EDGE {
                         hashes[start] = extend(hashes[start], lasts[start]);
-                        let flags = flags_of(hashes[start]);
+                        let flags = flags(entry_of(hashes[start]));
                         starting[start] |= usage(flags) << shift(length);
                         growing |= u64::from(flags / CONTINUES as u8) << start;
                     }

@@ -3,36 +3,22 @@
 mod review;
 mod rules;
 mod search;
+mod tokens;
 mod user_words;
 
 use std::cell::Cell;
 use std::ops::Range;
 
+use self::tokens::Place;
+pub use self::tokens::Token;
 use self::user_words::UserWords;
 use crate::dictionary::{Dictionary, Match};
-use crate::gaps::{certainty, settle};
+use crate::gaps::settle;
 use crate::model::Scored;
 use crate::network::grown;
-use crate::text::kind::Kind;
 use crate::text::pieces;
-use crate::text::units::{MARGIN, Offset, Units};
-use crate::{Entry, Job, Model, Result};
-
-/// A word, as a view of the text that it came from.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Token<'a> {
-    /// The word, exactly as it stands in the text.
-    pub text: &'a str,
-    /// Where it stands, in bytes.
-    pub bytes: Range<usize>,
-    /// Where it stands, in characters (code points).
-    pub chars: Range<usize>,
-    /// The number of words before it. In search mode a part has the position of its word.
-    pub position: usize,
-    /// The probability that the word is right, if [`Segmenter::confidence`] asked for it.
-    pub confidence: Option<f32>,
-}
+use crate::text::units::Units;
+use crate::{Entry, Job, Model, PIECE_BYTES, Result};
 
 /// Cuts Chinese text into words. It is cheap to clone, and threads may share one.
 #[derive(Clone, Debug)]
@@ -55,76 +41,6 @@ struct Scratch {
     matches: Vec<Match>,
     cuts: Vec<u32>,
     parts: Vec<Range<usize>>,
-}
-
-/// Where a piece starts in its text.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    byte: usize,
-    character: usize,
-    position: usize,
-}
-
-impl Place {
-    #[inline(always)]
-    fn token(self, text: &str, from: Offset, to: Offset, confidence: Option<f32>) -> Token<'_> {
-        let Self { byte, character, position } = self;
-        Token {
-            text,
-            bytes: byte + from.byte as usize..byte + to.byte as usize,
-            chars: character + from.character as usize..character + to.character as usize,
-            position,
-            confidence,
-        }
-    }
-}
-
-impl Scratch {
-    /// Passes on the tokens between the first `cut_count` cuts, and moves `start` past the piece.
-    #[inline(always)]
-    fn visit_tokens<'a>(
-        &mut self,
-        piece: &'a str,
-        cut_count: usize,
-        start: &mut Place,
-        [search, alternatives, confidence]: [bool; 3],
-        visit: &mut impl FnMut(Token<'a>),
-    ) {
-        let mut place = *start;
-        let offsets = &self.units.offsets[..];
-        let kinds = &self.units.kinds[..offsets.len()];
-        let (mut word, mut rest) = (MARGIN..MARGIN, piece);
-        let mut from = Offset::default();
-        for &cut in &self.cuts[1..cut_count] {
-            let (kind, to) = (kinds[word.end], offsets[cut as usize]);
-            word = word.end..cut as usize;
-            let text;
-            (text, rest) = rest.split_at((to.byte - from.byte) as usize);
-            let from = std::mem::replace(&mut from, to);
-            if kind == Kind::Space {
-                continue;
-            }
-            // Both ends must be boundaries, and no gap between them.
-            let gaps = || self.margins[word.start..=word.end].iter().copied();
-            let confidence = confidence.then(|| gaps().map(certainty).product());
-            visit(place.token(text, from, to, confidence));
-            if search {
-                let lexicon_words = &self.scored.reader.words;
-                search::find_parts(&word, kinds, lexicon_words, &self.matches, &mut self.parts);
-                if alternatives {
-                    search::add_alternatives(&word, &self.margins, &mut self.parts);
-                }
-                for part in &self.parts {
-                    let text = &piece[self.units.bytes(part.clone())];
-                    visit(place.token(text, offsets[part.start], offsets[part.end], confidence));
-                }
-            }
-            place.position += 1;
-        }
-        place.byte += piece.len();
-        place.character += self.units.characters();
-        *start = place;
-    }
 }
 
 thread_local! {
@@ -186,9 +102,15 @@ impl Segmenter {
     pub fn segment<'a>(&self, text: &'a str) -> Vec<Token<'a>> {
         /// A little under the mean length of a Chinese word.
         const BYTES_PER_WORD: usize = 4;
-        const SPARE: usize = 4;
-        let mut tokens = Vec::with_capacity(text.len() / BYTES_PER_WORD + SPARE);
-        self.for_each(text, |token| tokens.push(token));
+        if self.search || self.confidence || text.len() > PIECE_BYTES {
+            let mut tokens = Vec::with_capacity(text.len() / BYTES_PER_WORD);
+            self.for_each(text, |token| tokens.push(token));
+            return tokens;
+        }
+        let mut scratch = SCRATCH.take().unwrap_or_default();
+        let cut_count = self.decide(text, &[], &mut scratch);
+        let tokens = scratch.collect_tokens(text, cut_count);
+        SCRATCH.set(Some(scratch));
         tokens
     }
 
@@ -226,8 +148,7 @@ impl Segmenter {
                 words.push(start.token(&piece[units.bytes(part.clone())], from, to, None));
                 start.position += 1;
             }
-            start.byte += piece.len();
-            start.character += units.characters();
+            start = start.past(piece, units);
         }
         words
     }
