@@ -1,8 +1,11 @@
 //! Reads a request's body, and does its work where it cannot hold up other requests.
 
+use std::future::poll_fn;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::body::{HttpBody, to_bytes};
+use axum::body::{Bytes, HttpBody};
 use axum::extract::Request;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -14,6 +17,8 @@ use crate::Server;
 use crate::failure::{Failure, Result};
 
 const MOST_BYTES: usize = 16 << 20;
+/// How long the rest of a body that is too large is taken in and thrown away.
+const DISCARDING: Duration = Duration::from_secs(5);
 /// Up to this cost, about 0.1 ms, work is done on the spot: a hand-over would take as long.
 const TRIVIAL: usize = 4 << 10;
 /// From this cost on, work waits its turn, which leaves a core to the rest.
@@ -66,7 +71,7 @@ impl Server {
     }
 }
 
-async fn read(request: Request) -> Result<axum::body::Bytes> {
+async fn read(request: Request) -> Result<Vec<u8>> {
     let kind = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
     let kind = kind.and_then(|kind| kind.split(';').next()).unwrap_or_default();
     // A browser sends this type to another site only if that site agrees, which this one never does.
@@ -74,14 +79,25 @@ async fn read(request: Request) -> Result<axum::body::Bytes> {
         let reason = "the Content-Type must be application/json";
         return Err(Failure::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, reason));
     }
-    let too_large = || {
-        let reason = format!("a body may have at most {} MiB", MOST_BYTES >> 20);
-        Failure::new(StatusCode::PAYLOAD_TOO_LARGE, reason)
-    };
-    if request.body().size_hint().lower() > MOST_BYTES as u64 {
-        return Err(too_large());
+    let waits_for_leave = request.headers().contains_key(header::EXPECT);
+    let (mut body, mut bytes) = (request.into_body(), Vec::new());
+    while body.size_hint().lower().saturating_add(bytes.len() as u64) <= MOST_BYTES as u64 {
+        let Some(part) = next_part(&mut body).await? else { return Ok(bytes) };
+        bytes.extend_from_slice(&part);
     }
-    to_bytes(request.into_body(), MOST_BYTES).await.map_err(|_| too_large())
+    // Many clients read the answer only once they have sent everything, and a closed socket hides it.
+    if !waits_for_leave || !bytes.is_empty() {
+        let discard = async move { while let Ok(Some(_)) = next_part(&mut body).await {} };
+        tokio::spawn(tokio::time::timeout(DISCARDING, discard));
+    }
+    let reason = format!("a body may have at most {} MiB", MOST_BYTES >> 20);
+    Err(Failure::new(StatusCode::PAYLOAD_TOO_LARGE, reason))
+}
+
+async fn next_part(body: &mut axum::body::Body) -> Result<Option<Bytes>> {
+    let frame = poll_fn(|context| Pin::new(&mut *body).poll_frame(context)).await.transpose();
+    let frame = frame.map_err(|error| Failure::new(StatusCode::BAD_REQUEST, error))?;
+    Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
 }
 
 fn parse<Body: DeserializeOwned>(bytes: &[u8]) -> Result<Body> {

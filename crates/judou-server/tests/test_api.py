@@ -79,9 +79,10 @@ def test_a_refusal_names_its_cause(url, path, body, status, cause):
     assert found == status and cause in answer["error"]
 
 
-def test_a_large_body_is_refused_before_it_is_sent(url):
+def test_a_large_body_is_refused_whether_or_not_it_is_sent(url):
     status, answer = call(url, "/v1/segment", b"", Content_Length=str(17 << 20))
     assert status == 413 and "16 MiB" in answer["error"]
+    assert call(url, "/v1/segment", b" " * (40 << 20)) == (status, answer)
 
 
 def test_other_sites_are_refused(url, serve):
