@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import jieba
 import judou
@@ -26,20 +27,23 @@ peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM
 print(milliseconds, int(peak) / 1024)
 """
 # jieba gets every this many lines, since it is slow.
-JIEBA_STRIDE = 16
+JIEBA_STRIDE = 32
+# As Spark's Arrow batches have.
+BATCH_ROWS = 10_000
 
 
-def each(cut: Callable[[str], object], lines: list[str]) -> None:
+def each(cut: Callable[[Any], object], lines: list[Any]) -> None:
     deque(map(cut, lines), maxlen=0)
 
 
 def speeds(lines: list[str]) -> dict[str, float]:
     segmenter, column, few = judou.Segmenter(), pyarrow.array(lines), lines[::JIEBA_STRIDE]
+    batches = [column[at : at + BATCH_ROWS] for at in range(0, len(lines), BATCH_ROWS)]
     contenders: dict[str, Callable[[], object]] = {
         "`judou.segment`": partial(each, judou.segment, lines),
         "`judou.jieba.lcut`": partial(each, judou.jieba.lcut, lines),
         "`Segmenter.stream`": lambda: deque(segmenter.stream(lines, threads=1), maxlen=0),
-        "`Segmenter.column`": partial(segmenter.column, column, threads=1),
+        "`Segmenter.column`": partial(each, partial(segmenter.column, threads=1), batches),
         "rjieba": partial(each, rjieba.cut, lines),
         "jieba": partial(each, jieba.lcut, few),
     }

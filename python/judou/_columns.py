@@ -25,7 +25,8 @@ def run_column(run: Callable[[object], object], texts: Any) -> Any:
     if _is_a(texts, "pyarrow", "ChunkedArray"):
         return sys.modules["pyarrow"].chunked_array(run(texts))
     if _is_a(texts, "pyarrow", "Array"):
-        return sys.modules["pyarrow"].chunked_array(run(texts)).combine_chunks()
+        results = sys.modules["pyarrow"].chunked_array(run(texts))
+        return results.chunk(0) if results.num_chunks == 1 else results.combine_chunks()
     if hasattr(texts, "__arrow_c_stream__") or hasattr(texts, "__arrow_c_array__"):
         return run(texts)
     raise TypeError(f"expected a pandas, Polars or Arrow column, not {type(texts).__name__}")

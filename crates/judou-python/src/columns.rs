@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use arrow_array::builder::{LargeListBuilder, LargeStringBuilder};
-use arrow_array::{Array, ArrayRef, LargeStringArray};
+use arrow_array::builder::LargeStringBuilder;
+use arrow_array::{Array, ArrayRef, LargeListArray, LargeStringArray};
+use arrow_buffer::OffsetBuffer;
+use arrow_schema::{DataType, Field};
 use judou::{Change, Segmenter, Tool};
 use rayon::prelude::*;
 
@@ -21,7 +23,9 @@ pub(crate) fn bytes_per_millisecond(tool: &Tool) -> usize {
 
 /// The results of all the rows, in order, in arrays of any lengths. There is at least one.
 pub(crate) fn run(tool: &Tool, columns: &[LargeStringArray], stop: &Stop) -> Vec<ArrayRef> {
-    let most = 32 * bytes_per_millisecond(tool) as i64;
+    // One thread needs no shares, and a single array spares its caller a copy.
+    let milliseconds = if rayon::current_num_threads() == 1 { 500 } else { 32 };
+    let most = milliseconds * bytes_per_millisecond(tool) as i64;
     let mut shares = Vec::new();
     for column in columns {
         let (offsets, mut first) = (column.value_offsets(), 0);
@@ -61,25 +65,35 @@ fn word_lists(
     joined: &str,
     stop: &Stop,
 ) -> ArrayRef {
-    let words = LargeStringBuilder::with_capacity(joined.len() / 4, joined.len());
-    let mut lists = LargeListBuilder::with_capacity(words, rows.len());
-    let mut rows = rows.iter();
-    let (mut open, mut end) = (None, 0);
-    // Closes the rows that end before a byte.
-    let mut move_to = |byte: usize, lists: &mut LargeListBuilder<_>| {
-        while end <= byte {
-            open.take().into_iter().for_each(|is_valid| lists.append(is_valid));
-            let Some(row) = rows.next() else { return };
-            (open, end) = (Some(row.is_some()), end + row.map_or(0, str::len) + 1);
-        }
-    };
-    segmenter.for_each(joined, |token| {
-        stop.check();
-        move_to(token.bytes.start, &mut lists);
-        lists.values().append_value(token.text);
-    });
-    move_to(usize::MAX, &mut lists);
-    Arc::new(lists.finish())
+    // Words mostly touch, so a whole run of them is copied at once.
+    let (mut text, mut run) = (Vec::with_capacity(joined.len()), 0..0);
+    let (mut word_ends, mut row_ends) = (Vec::with_capacity(joined.len() / 4), vec![0]);
+    word_ends.push(0);
+    let mut lengths = rows.iter().map(|row| row.map_or(0, str::len) + 1);
+    let mut row_end = lengths.next().unwrap_or(usize::MAX);
+    segmenter.for_each(
+        joined,
+        #[inline(always)]
+        |token| {
+            if token.bytes.start != run.end {
+                stop.check();
+                text.extend_from_slice(&joined.as_bytes()[run.clone()]);
+                run.start = token.bytes.start;
+                while row_end <= run.start {
+                    row_ends.push(word_ends.len() as i64 - 1);
+                    row_end = lengths.next().map_or(usize::MAX, |length| row_end + length);
+                }
+            }
+            run.end = token.bytes.end;
+            word_ends.push((text.len() + run.len()) as i64);
+        },
+    );
+    text.extend_from_slice(&joined.as_bytes()[run]);
+    row_ends.resize(rows.len() + 1, word_ends.len() as i64 - 1);
+    let words = LargeStringArray::new(OffsetBuffer::new(word_ends.into()), text.into(), None);
+    let item = Field::new_list_field(DataType::LargeUtf8, true);
+    let row_ends = OffsetBuffer::new(row_ends.into());
+    Arc::new(LargeListArray::new(item.into(), row_ends, Arc::new(words), rows.nulls().cloned()))
 }
 
 /// A text with its spaces mended or its marks added. `segment` leaves it as it is.
