@@ -46,6 +46,26 @@ fn assert_learns(name: &str, overrides: &[&str], device: Device) {
 }
 
 #[test]
+fn a_window_network_keeps_what_it_knows_as_a_lookup_one_with_more_rows() {
+    let (first, second) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let own_text = "dev = [{ files = 'zh.train.txt', marks_names = true }]";
+    let window = recipe("zh", &[own_text, "embedding.bigram.dropout = 0.8"]).unwrap();
+    let window = run_in(first.path()).train(&window, |_| {}).unwrap();
+    let changes = [
+        own_text,
+        &format!("from = {:?}", window.model),
+        "network.family = 'lookup'\ntraining.epochs = 0",
+        "[embedding]\ncharacter.width = 64\nwords_starting.width = 64\nwords_ending.width = 64",
+        "embedding.bigram = { width = 32, bits = 14 }",
+    ];
+    let lookup = run_in(second.path()).train(&recipe("zh", &changes).unwrap(), |_| {}).unwrap();
+    assert!(
+        last_score(&lookup) > 95.0 && (last_score(&lookup) - lookup.float_score).abs() < 1.0,
+        "{lookup:?}"
+    );
+}
+
+#[test]
 fn every_network_loss_and_start_learns() {
     let variants: [(&str, &[&str]); 10] = [
         ("zh", &[]),

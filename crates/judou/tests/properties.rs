@@ -55,6 +55,20 @@ proptest! {
     }
 
     #[test]
+    fn every_way_of_asking_gives_the_same_words(text in text(), entries in entries()) {
+        let segmenter = Segmenter::new(MODELS[0].clone())?.user_words(entries)?;
+        let mut visited = Vec::new();
+        segmenter.for_each(&text, |token| visited.push(token));
+        prop_assert_eq!(&segmenter.segment(&text), &visited);
+        let (all, searched) = (segmenter.all_words(&text), segmenter.search(true).alternatives(true).segment(&text));
+        for word in visited {
+            prop_assert!(searched.contains(&word));
+            prop_assert!(all.iter().any(|own| own.bytes.start <= word.bytes.start && word.bytes.end <= own.bytes.end));
+        }
+        prop_assert!(all.iter().chain(&searched).all(|token| token.text == &text[token.bytes.clone()]));
+    }
+
+    #[test]
     fn only_spaces_change(text in text(), entries in entries(), reset: bool) {
         let spacer = Spacer::new(MODELS[1].clone())?.user_words(entries)?.reset(reset);
         prop_assert_eq!(spacer.space(&text).replace(' ', ""), text.replace(' ', ""));
