@@ -17,6 +17,8 @@ use crate::{Error, Job, Result, Tool};
 
 /// Short enough to be decoded again at each keystroke.
 const PASSAGE_BYTES: usize = 6 << 10;
+/// What a cut looks at to each side. All cuts are found when a book is opened, so this is small.
+const CONTEXT_BYTES: usize = 224;
 /// Below this confidence a gap is worth a person's look.
 const DOUBTFUL: f32 = 0.7;
 
@@ -97,7 +99,7 @@ impl Tool {
         std::iter::from_fn(move || {
             let mut length = match text.len() {
                 0..=PASSAGE_BYTES => text.len(),
-                _ => pieces::first_cut(text, PASSAGE_BYTES - 2, boundaries),
+                _ => pieces::first_cut(text, PASSAGE_BYTES - 2, CONTEXT_BYTES, boundaries),
             };
             length +=
                 usize::from(text[..length].ends_with('\r') && text[length..].starts_with('\n'));

@@ -15,22 +15,27 @@ pub(crate) const CONTEXT_BYTES: usize = 512;
 /// The length of the first piece of `text`. `boundaries` gives the offsets of those in a sample.
 #[inline(always)]
 pub(crate) fn first_piece(text: &str, boundaries: impl FnOnce(&str) -> Vec<usize>) -> usize {
-    if text.len() <= PIECE_BYTES { text.len() } else { first_cut(text, PIECE_BYTES, boundaries) }
+    if text.len() <= PIECE_BYTES {
+        text.len()
+    } else {
+        first_cut(text, PIECE_BYTES, CONTEXT_BYTES, boundaries)
+    }
 }
 
-/// The same for pieces of at most `bytes`, which `text` must exceed.
+/// The same for pieces of at most `bytes`, which `text` must exceed, and another `context`.
 #[inline(never)]
 pub(crate) fn first_cut(
     text: &str,
     bytes: usize,
+    context: usize,
     boundaries: impl FnOnce(&str) -> Vec<usize>,
 ) -> usize {
     if let Some(line_end) = memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..=bytes]) {
         return line_end + 1;
     }
     let head = &text[..text.floor_char_boundary(bytes)];
-    let target = bytes - CONTEXT_BYTES;
-    let sample_start = fresh_start(&head[..head.floor_char_boundary(target - CONTEXT_BYTES)]);
+    let target = bytes - context;
+    let sample_start = fresh_start(&head[..head.floor_char_boundary(target - context)]);
     let found = boundaries(&head[sample_start..]);
     let cuts = || found.iter().map(|offset| sample_start + offset).filter(|&cut| cut > 0);
     cuts()
