@@ -176,6 +176,14 @@ def test_adapt_never_replaces_a_text(tmp_path):
         judou.adapt("zh", tmp_path / "notes", words=["云杉"])
 
 
+def test_adapt_writes_into_a_pipe_and_leaves_it_one(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with ThreadPoolExecutor(1) as pool:
+        model = pool.submit((tmp_path / "pipe").read_bytes)
+        judou.adapt("zh", tmp_path / "pipe", words=["云杉"])
+    assert "云杉".encode() in model.result() and (tmp_path / "pipe").is_fifo()
+
+
 def test_evaluate_agrees_with_the_command():
     gold = SAMPLE / "zh.dev.txt"
     assert judou.evaluate(gold)["f1"] == json.loads(command("eval", "--json", gold).stdout)["f1"]

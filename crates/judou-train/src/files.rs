@@ -100,6 +100,10 @@ pub fn check_model_path(path: &Path) -> Result<()> {
 /// Writes a file whole or not at all.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
+        // A device or a pipe must be written to, not replaced.
+        if std::fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            return std::fs::write(path, bytes);
+        }
         let mut file =
             AtomicWriteFile::open(std::fs::canonicalize(path).as_deref().unwrap_or(path))?;
         file.write_all(bytes)?;
