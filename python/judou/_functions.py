@@ -11,7 +11,7 @@ _segmenter, _spacer, _punctuator = cache(Segmenter), cache(Spacer), cache(Punctu
 def segment(text: str, **options: Any) -> list[str]:
     """The words of Chinese text. The options are those of `Segmenter`."""
     segmenter = Segmenter(**options) if options else _segmenter()
-    # Past `__call__`, which would be a fifth of the time for a short text.
+    # Past `__call__`, whose frame shows in the time of a short text.
     return segmenter._engine.run(text)  # type: ignore[no-any-return]
 
 

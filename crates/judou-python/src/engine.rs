@@ -54,10 +54,6 @@ impl Model {
 #[pyclass(frozen, module = "judou._native")]
 pub(crate) struct Engine(pub(crate) Tool);
 
-pub(crate) fn entries(words: Vec<String>, forbidden: Vec<String>) -> Vec<Entry> {
-    words.into_iter().map(Entry::word).chain(forbidden.into_iter().map(Entry::forbidden)).collect()
-}
-
 #[pymethods]
 impl Engine {
     #[new]
@@ -67,7 +63,8 @@ impl Engine {
         words: Vec<String>,
         forbidden: Vec<String>,
     ) -> PyResult<Self> {
-        let tool = py.detach(|| Tool::new(model.0.clone())?.user_words(entries(words, forbidden)));
+        let tool =
+            py.detach(|| Tool::new(model.0.clone())?.user_words(Entry::of_lists(words, forbidden)));
         Ok(Self(tool.map_err(raise)?))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use judou::{Encoding, Tool};
+use judou::{Encoding, Entry, Tool};
 use judou_train::adapt::Adaptation;
 use judou_train::corpus::{Corpus, Format, Reading};
 use judou_train::discover::Discovery;
@@ -11,7 +11,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::engine::{Engine, Model, entries};
+use crate::engine::{Engine, Model};
 use crate::errors::raise;
 use crate::threads::{self, Stop};
 
@@ -41,7 +41,7 @@ pub(crate) fn adapt(
     raw: Vec<PathBuf>,
     layout: Layout,
 ) -> PyResult<String> {
-    let ((format, encoding), terms) = (parse(layout)?, entries(words.0, words.1));
+    let ((format, encoding), terms) = (parse(layout)?, Entry::of_lists(words.0, words.1));
     let adaptation =
         Adaptation { from: start, terms, corpora, raw, format, encoding, ..Adaptation::default() };
     run(py, move |stop| {

@@ -43,10 +43,6 @@ impl Server {
     }
 }
 
-fn entries(words: Vec<String>, forbidden: Vec<String>) -> Vec<Entry> {
-    words.into_iter().map(Entry::word).chain(forbidden.into_iter().map(Entry::forbidden)).collect()
-}
-
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct SegmentRequest {
@@ -92,7 +88,7 @@ struct Token<'a> {
     responses((status = OK, body = Results<Segmented>), (status = "4XX", body = Failure)))]
 pub(crate) async fn segment(State(server): Shared, request: Request) -> Result<Response> {
     let work = |server: &Arc<Server>, body: SegmentRequest| {
-        let entries = entries(body.words, body.forbidden);
+        let entries = Entry::of_lists(body.words, body.forbidden);
         let segmenter = server.tool(Job::Segment, body.model.as_deref(), entries)?.segmenter()?;
         let segmenter = segmenter
             .force(body.force)
@@ -148,7 +144,7 @@ struct Change {
     responses((status = OK, body = Results<Spaced>), (status = "4XX", body = Failure)))]
 pub(crate) async fn space(State(server): Shared, request: Request) -> Result<Response> {
     let work = |server: &Arc<Server>, body: SpaceRequest| {
-        let entries = entries(body.words, body.forbidden);
+        let entries = Entry::of_lists(body.words, body.forbidden);
         let spacer = server.tool(Job::Space, body.model.as_deref(), entries)?.spacer()?;
         let spacer = spacer.reset(body.reset);
         let described = |judou::Change { edit, chars, confidence, .. }| Change {
@@ -209,7 +205,7 @@ pub(crate) async fn punctuate(State(server): Shared, request: Request) -> Result
         if body.threshold.is_some_and(|threshold| !(0.0..=1.0).contains(&threshold)) {
             return Err(Failure::unusable("threshold: expected a number from 0 to 1"));
         }
-        let entries = entries(body.words, Vec::new());
+        let entries = Entry::of_lists(body.words, Vec::new());
         let punctuator =
             server.tool(Job::Punctuate, body.model.as_deref(), entries)?.punctuator()?;
         let quotes = if body.corner_quotes { Quotes::Corner } else { Quotes::Curly };

@@ -1,6 +1,7 @@
 //! Adapts a model to a proofreader's corrections, one run at a time.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::extract::{Path, Request, State};
@@ -99,9 +100,8 @@ pub(crate) async fn start(State(server): Shared, request: Request) -> Result<Res
         let (run, server) = (server.runs.begin()?, server.clone());
         let name = run.name.clone();
         std::thread::spawn(move || {
-            let outcome = std::thread::scope(|scope| {
-                scope.spawn(|| learn(&server.runs, &from, corpus, name)).join()
-            });
+            let outcome =
+                catch_unwind(AssertUnwindSafe(|| learn(&server.runs, &from, corpus, name)));
             server.runs.update(|run| match outcome {
                 Ok(Ok((model, report))) => {
                     (run.progress, run.model, run.report) =

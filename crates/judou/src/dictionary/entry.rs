@@ -28,6 +28,15 @@ impl Entry {
         Self { word: word.into(), is_forbidden: true }
     }
 
+    /// The entries of two lists. A word that is in both is forbidden.
+    pub fn of_lists(words: Vec<String>, forbidden: Vec<String>) -> Vec<Self> {
+        words
+            .into_iter()
+            .map(Self::word)
+            .chain(forbidden.into_iter().map(Self::forbidden))
+            .collect()
+    }
+
     /// Fails if the word cannot be a user word, as it otherwise does when it is put to use.
     pub fn check(&self) -> Result<()> {
         check(&self.word).map_err(|reason| Error::Word { reason })

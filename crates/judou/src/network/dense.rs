@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::kernel::{LANES, Matrix, Sums};
-use crate::model::archive::Archive;
+use crate::model::archive::{Archive, Tensor};
 
 pub(super) struct Dense {
     pub(super) matrix: Matrix,
@@ -13,9 +13,9 @@ pub(super) struct Dense {
 
 /// A layer as its file has it: a row of values, a bias and a scale for each output.
 pub(super) struct Weights {
-    pub(super) values: Vec<i8>,
-    pub(super) biases: Vec<i32>,
-    pub(super) scales: Vec<f32>,
+    pub(super) values: Tensor<i8>,
+    pub(super) biases: Tensor<i32>,
+    pub(super) scales: Tensor<f32>,
 }
 
 impl Weights {
@@ -34,7 +34,7 @@ impl Weights {
             scales.iter().all(|scale| scale.abs() < 1e20),
             &format!("layer {name} has a bad scale"),
         )?;
-        Ok(Self { values: values.to_vec(), biases: biases.to_vec(), scales: scales.to_vec() })
+        Ok(Self { values, biases, scales })
     }
 }
 

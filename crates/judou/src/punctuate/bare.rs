@@ -7,7 +7,7 @@ use crate::proofread::Correction;
 use crate::text::alphabet::{EDGE, Symbol};
 use crate::text::kind::Kind;
 use crate::text::literals::Literals;
-use crate::text::units::{MARGIN, Units};
+use crate::text::units::{MARGIN, Units, lines};
 
 /// The brackets, beside the marks that the network knows. Each opening one is before its partner.
 const BRACKETS: [[char; 2]; 8] = [
@@ -46,7 +46,7 @@ pub(super) struct Bare {
     /// The same as the network sees it.
     pub(super) shown: Vec<u8>,
     /// Whether each is a Han character. A line without any is left alone.
-    pub(super) is_han: Vec<bool>,
+    is_han: Vec<bool>,
     joined: Vec<bool>,
 }
 
@@ -85,6 +85,11 @@ impl Bare {
             );
         }
         (0..MARGIN).for_each(|_| self.push(EDGE, std::mem::take(&mut given), false));
+    }
+
+    /// The lines that get marks.
+    pub(super) fn han_lines(&self) -> impl Iterator<Item = Range<usize>> {
+        lines(&self.symbols).filter(|line| self.is_han[line.clone()].contains(&true))
     }
 
     /// The gap that has a place with this many characters before it.

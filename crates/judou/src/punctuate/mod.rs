@@ -21,7 +21,7 @@ use crate::marks::{Gap, Group, is_break};
 use crate::model::Scored;
 use crate::proofread::Correction;
 use crate::text::pieces;
-use crate::text::units::{Units, lines};
+use crate::text::units::Units;
 use crate::{Entry, Job, Model, Result};
 
 /// Adds punctuation to Classical Chinese. It is cheap to clone, and threads may share one.
@@ -200,7 +200,7 @@ impl Punctuator {
             self.model.add_margins(scored, false, &bare.symbols, margins);
         }
         additions.clear();
-        for line in lines(&bare.symbols).filter(|line| bare.is_han[line.clone()].contains(&true)) {
+        for line in bare.han_lines() {
             let odds = |gap: usize| self.odds(scored, margins, gap);
             let (mut gaps, odds) = self.choose_marks(bare, line.clone(), odds);
             let given = &bare.given[line.start..=line.end];

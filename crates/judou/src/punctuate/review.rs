@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::{Punctuator, Scratch};
 use crate::marks::is_break;
 use crate::proofread::{Correction, Verdict};
-use crate::text::units::lines;
 
 impl Punctuator {
     /// A verdict on each place that gets marks or might, in order.
@@ -20,9 +19,7 @@ impl Punctuator {
             verdict.holds.push_str(marks);
             verdict.confidence = confidence;
         };
-        let han_lines =
-            lines(&bare.symbols).filter(|line| bare.is_han[line.clone()].contains(&true));
-        for gap in han_lines.flat_map(|line| line.start + 1..line.end) {
+        for gap in bare.han_lines().flat_map(|line| line.start + 1..line.end) {
             let given = &bare.given[gap];
             if given.units.is_empty() && !given.is_sealed && given.settled.is_none() {
                 let place = units.offsets[given.units.start].character as usize;

@@ -29,7 +29,7 @@ pub(super) fn find_all(
         reach = reach.max(word.end);
         !is_covered
     });
-    words.sort_unstable_by_key(|word| (word.start, word.end));
+    put_in_order(words);
 }
 
 /// Replaces `parts` with the lexicon words, user words and runs of letters and digits inside `word`.

@@ -133,7 +133,7 @@ impl Scratch {
         *place = next.past(piece, units);
     }
 
-    /// The words of a whole text. Without a test for room or whitespace at each, this is twice as fast.
+    /// The words of a whole text. With no test for room or whitespace at each, short calls are faster.
     #[inline(never)]
     pub(super) fn collect_tokens<'a>(&self, text: &'a str, cut_count: usize) -> Vec<Token<'a>> {
         let mut place = Place::default();
