@@ -40,9 +40,7 @@ def model_source(model: Path) -> str | bytes:
     """An embedded name, or a file's bytes, which unlike its path reach other machines."""
     if isinstance(model, str) and model in _native.Model.embedded_names():
         return model
-    _native.Model.check(model)
-    with open(os.path.abspath(model), "rb") as file:
-        return file.read()
+    return _native.Model.read(model)
 
 
 @lru_cache(maxsize=8)

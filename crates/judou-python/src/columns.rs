@@ -12,20 +12,11 @@ use rayon::prelude::*;
 
 use crate::threads::Stop;
 
-/// The bytes that a tool gets through in about a millisecond.
-pub(crate) fn bytes_per_millisecond(tool: &Tool) -> usize {
-    match tool {
-        Tool::Segmenter(_) => 32 << 10,
-        Tool::Spacer(_) => 1 << 10,
-        Tool::Punctuator(_) => 256,
-    }
-}
-
 /// The results of all the rows, in order, in arrays of any lengths. There is at least one.
 pub(crate) fn run(tool: &Tool, columns: &[LargeStringArray], stop: &Stop) -> Vec<ArrayRef> {
     // One thread needs no shares, and a single array spares its caller a copy.
     let milliseconds = if rayon::current_num_threads() == 1 { 500 } else { 32 };
-    let most = milliseconds * bytes_per_millisecond(tool) as i64;
+    let most = milliseconds * tool.job().bytes_per_millisecond() as i64;
     let mut shares = Vec::new();
     for column in columns {
         let (offsets, mut first) = (column.value_offsets(), 0);

@@ -39,10 +39,11 @@ impl Model {
         judou::Model::embedded_names().collect()
     }
 
-    /// Raises unless the file is a model, in which case the error names it.
+    /// The bytes of a model file. If it is none, the error names it.
     #[staticmethod]
-    fn check(path: PathBuf) -> PyResult<()> {
-        judou::Model::archive(&path).map(drop).map_err(raise)
+    fn read(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyBytes>> {
+        let path = if path.is_file() { std::path::absolute(path)? } else { path };
+        Ok(PyBytes::new(py, judou::Model::archive(&path).map_err(raise)?.bytes()))
     }
 
     /// Whether its lexicon has a word.
@@ -247,7 +248,7 @@ impl Engine {
         text: &str,
         work: impl FnOnce(&Tool, &str, &Stop) -> T + Send + 'static,
     ) -> PyResult<T> {
-        let (tool, pace) = (&self.0, columns::bytes_per_millisecond(&self.0));
+        let (tool, pace) = (&self.0, self.0.job().bytes_per_millisecond());
         if text.len() < pace / 16 {
             Ok(work(tool, text, &Stop::default()))
         } else if text.len() < 100 * pace {
@@ -274,7 +275,7 @@ impl Engine {
         let tool = self.0.clone();
         match &texts[..] {
             // Starting threads would take longer.
-            [only] if only.value_data().len() < columns::bytes_per_millisecond(&tool) => {
+            [only] if only.value_data().len() < tool.job().bytes_per_millisecond() => {
                 Ok(vec![py.detach(|| columns::run_share(&tool, only, &Stop::default()))])
             }
             _ => threads::run(py, threads, move |stop| columns::run(&tool, &texts, stop)),

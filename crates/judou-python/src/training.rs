@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use judou::{Encoding, Entry, Tool};
+use judou::{Encoding, Entry};
 use judou_train::adapt::Adaptation;
 use judou_train::corpus::{Corpus, Format, Reading};
 use judou_train::discover::Discovery;
-use judou_train::eval::{marks, words};
+use judou_train::eval::Scores;
+use judou_train::eval::words::Scoring;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde_json::json;
@@ -85,16 +86,10 @@ pub(crate) fn evaluate(
         let plain = Reading::new(tool.job());
         let gold = Corpus::read(&gold, Reading { format, encoding, ..plain })?;
         let predicted = predicted.map(|path| Corpus::read(&path, plain)).transpose()?;
-        let found = match (&tool, predicted) {
-            (Tool::Punctuator(punctuator), None) => {
-                return Ok(json!(marks::score_model(&gold, punctuator)?));
-            }
-            (Tool::Punctuator(_), Some(found)) => return Ok(json!(marks::score(&gold, &found)?)),
-            (_, Some(found)) => found,
-            (Tool::Segmenter(segmenter), None) => words::segment_all(segmenter, &gold),
-            (Tool::Spacer(spacer), None) => words::space_all(spacer, &gold),
-        };
-        let scoring = words::Scoring { split_names: true, ..words::Scoring::default() };
-        Ok(json!(words::score(&gold, &found, scoring)?))
+        let scoring = Scoring { split_names: true, ..Scoring::default() };
+        Ok(json!(match predicted {
+            Some(found) => Scores::of_output(tool.job(), &gold, &found, scoring)?,
+            None => Scores::of_tool(&tool, &gold, scoring)?,
+        }))
     })
 }

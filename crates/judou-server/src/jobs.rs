@@ -38,8 +38,7 @@ impl Texts {
 
 impl Server {
     fn tool(&self, job: Job, model: Option<&str>, entries: Vec<Entry>) -> Result<Tool> {
-        let tool = self.model(job, model)?.tool.clone();
-        Ok(if entries.is_empty() { tool } else { tool.user_words(entries)? })
+        Ok(self.model(job, model)?.tool.clone().user_words(entries)?)
     }
 }
 

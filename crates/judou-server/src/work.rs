@@ -26,11 +26,7 @@ const HEAVY: usize = 2 << 20;
 
 /// Roughly the time that a job takes for each byte, beside that of `segment`.
 pub(crate) fn cost_of(job: Job) -> usize {
-    match job {
-        Job::Segment => 1,
-        Job::Space => 30,
-        Job::Punctuate => 120,
-    }
+    Job::Segment.bytes_per_millisecond() / job.bytes_per_millisecond()
 }
 
 pub(crate) struct Workers {

@@ -1,10 +1,11 @@
 //! Finding, opening and saving the trainer's files.
 
 use std::fs::File;
-use std::io::{BufReader, Read, Write};
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use judou::internals::write_whole;
 use judou::{Encoding, TextReader};
 
 use crate::{Error, Result};
@@ -99,17 +100,7 @@ pub fn check_model_path(path: &Path) -> Result<()> {
 
 /// Writes a file whole or not at all.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        // A device or a pipe must be written to, not replaced.
-        if std::fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return std::fs::write(path, bytes);
-        }
-        let mut file =
-            AtomicWriteFile::open(std::fs::canonicalize(path).as_deref().unwrap_or(path))?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    Ok(write().map_err(judou::Error::io(path.display()))?)
+    Ok(write_whole(path, |file| file.write_all(bytes).map_err(judou::Error::io(path.display())))?)
 }
 
 /// The first field of each line of a word list.

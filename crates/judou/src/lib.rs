@@ -21,6 +21,7 @@ mod kernel;
 mod marks;
 mod model;
 mod network;
+mod perfect_hash;
 mod proofread;
 mod punctuate;
 mod segment;
@@ -28,6 +29,8 @@ mod space;
 mod tags;
 mod text;
 mod tool;
+#[cfg(feature = "write")]
+mod whole_file;
 
 pub use crate::book::{Book, Layout};
 pub use crate::dictionary::entry::Entry;
@@ -45,11 +48,11 @@ pub use crate::text::pieces::PIECE_BYTES;
 pub use crate::text::reader::{Encoding, TextReader};
 pub use crate::tool::Tool;
 
-/// What the trainer shares with the library, so that both see a text alike. Not a stable interface.
+/// What the trainer and the benchmarks share with the library. Not a stable interface.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::gaps::GapClass;
-    pub use crate::kernel::{LIGHT, burden};
+    pub use crate::kernel::{LIGHT, Matrix, Rows, Sums, burden};
     pub use crate::marks::{Gap, Group, MARKS, given_row, is_break};
     pub use crate::model::Parts;
     pub use crate::model::archive::{Archive, ArchiveWriter, FORMAT_VERSION};
@@ -65,6 +68,8 @@ pub mod internals {
     pub use crate::tags::{Chain, IMPOSSIBLE, MOST_TAGS};
     pub use crate::text::alphabet::{Alphabet, EDGE, Folding, Symbol, UNKNOWN};
     pub use crate::text::units::{MARGIN, Units, lines};
+    #[cfg(feature = "write")]
+    pub use crate::whole_file::write_whole;
 }
 
 /// The examples in the manual.

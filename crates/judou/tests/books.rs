@@ -154,3 +154,10 @@ fn deep_nesting_needs_no_stack() {
         Layout::Tei,
     );
 }
+
+#[test]
+fn a_second_byte_order_mark_in_tei_is_named() {
+    let file = format!("\u{FEFF}\u{FEFF}{}", tei("<p>學而不思則罔</p>"));
+    let message = punctuate_bytes(file.as_bytes(), Layout::Tei, false).unwrap_err().to_string();
+    assert_eq!(message, "book:1: malformed TEI: the file starts with two byte order marks");
+}

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use judou::Encoding;
 use judou_train::adapt::Adaptation;
 use judou_train::corpus::Format;
@@ -35,10 +35,11 @@ pub struct Options {
 impl Options {
     pub fn run(self) -> Result<()> {
         let terms = self.dictionary.load()?;
-        ensure!(
-            !(terms.is_empty() && self.corpus.is_empty() && self.raw.is_empty()),
-            "the dictionary has no words"
-        );
+        if let ([], [], [], [first, ..]) =
+            (&terms[..], &self.corpus[..], &self.raw[..], &self.dictionary.dict[..])
+        {
+            bail!("{}: the dictionary has no words", first.display());
+        }
         let Self { from, corpus: corpora, format, raw, .. } = self;
         self.shared.run(Adaptation { from, terms, corpora, format, raw, ..Adaptation::default() })
     }

@@ -37,6 +37,7 @@ pub struct Options {
 
 impl Options {
     pub fn run(self) -> Result<()> {
+        output::keep_inputs(self.output.as_deref(), self.files.iter().chain([&self.model]))?;
         let discovery =
             Discovery { min_count: self.min_count.unwrap_or(0), min_score: self.min_score };
         let found = discovery.run(&load_model(&self.model)?, &self.files, self.encoding);

@@ -4,9 +4,11 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use judou::{Encoding, Job, Model, Punctuator, Segmenter, Spacer};
+use judou::{Encoding, Job, Model, Punctuator, Segmenter, Spacer, Tool};
 use judou_train::corpus::{Corpus, Format, Reading};
-use judou_train::eval::{marks, words};
+use judou_train::eval::Scores;
+use judou_train::eval::marks::MarkScores;
+use judou_train::eval::words::Scoring;
 
 use super::punctuate::Threshold;
 use super::{DictionaryOptions, load_model, print, suggest_corpus_encoding};
@@ -62,6 +64,8 @@ pub struct Options {
 
 impl Options {
     pub fn run(self) -> Result<()> {
+        let inputs = self.dictionary.dict.iter().chain(&self.model).chain([&self.gold]);
+        crate::output::keep_inputs(self.plot.as_deref(), inputs)?;
         let model = self.model.as_deref().map(load_model).transpose()?;
         let job = self.job.or(model.as_ref().map(|model| model.card().job)).unwrap_or(Job::Segment);
         let applies = |is_given: bool, option: &str, jobs: &[Job]| {
@@ -84,43 +88,6 @@ impl Options {
         let reading = Reading { format: self.format, encoding: self.encoding, ..Reading::new(job) };
         let gold =
             Corpus::read(&self.gold, reading).map_err(suggest_corpus_encoding("--encoding"))?;
-        let model = || model.map_or_else(|| Model::load(job.default_model()), Ok);
-        let found = match (&self.predicted, job) {
-            (Some(path), _) => {
-                let reading = Reading {
-                    format: Some(Format::Plain),
-                    encoding: self.predicted_encoding,
-                    ..reading
-                };
-                Corpus::read(path, reading)
-                    .map_err(suggest_corpus_encoding("--predicted-encoding"))?
-            }
-            (None, Job::Segment) => words::segment_all(
-                &Segmenter::new(model()?)?
-                    .user_words(entries)?
-                    .force(self.force)
-                    .split_names(self.split_names),
-                &gold,
-            ),
-            (None, Job::Space) => {
-                words::space_all(&Spacer::new(model()?)?.user_words(entries)?, &gold)
-            }
-            (None, Job::Punctuate) => {
-                let scores = marks::score_model(
-                    &gold,
-                    &self.threshold.apply(Punctuator::new(model()?)?.user_words(entries)?),
-                )?;
-                if let Some((path, calibration)) =
-                    self.plot.as_ref().zip(scores.calibration.as_ref())
-                {
-                    calibration.plot(path, "Reliability")?;
-                }
-                return print(&scores, self.json);
-            }
-        };
-        if job == Job::Punctuate {
-            return print(&marks::score(&gold, &found)?, self.json);
-        }
         let read = |path: &PathBuf| {
             let words = judou_train::read_words(path, self.encoding);
             words.map(HashSet::from_iter).map_err(suggest_corpus_encoding("--encoding"))
@@ -130,9 +97,33 @@ impl Options {
             self.lenient.as_ref().map(read).transpose()?,
         );
         let scoring =
-            words::Scoring { split_names: true, known: known.as_ref(), lenient: lenient.as_ref() };
-        let mut scores = words::score(&gold, &found, scoring)?;
-        scores.errors.truncate(self.errors);
+            Scoring { split_names: true, known: known.as_ref(), lenient: lenient.as_ref() };
+        let mut scores = if let Some(path) = &self.predicted {
+            let (format, encoding) = (Some(Format::Plain), self.predicted_encoding);
+            let found = Corpus::read(path, Reading { format, encoding, ..reading });
+            let found = found.map_err(suggest_corpus_encoding("--predicted-encoding"))?;
+            Scores::of_output(job, &gold, &found, scoring)?
+        } else {
+            let model = model.map_or_else(|| Model::load(job.default_model()), Ok)?;
+            Scores::of_tool(&self.tool(job, model)?.user_words(entries)?, &gold, scoring)?
+        };
+        match (&mut scores, &self.plot) {
+            (Scores::Words(scores), _) => scores.errors.truncate(self.errors),
+            (Scores::Marks(MarkScores { calibration: Some(calibration), .. }), Some(path)) => {
+                calibration.plot(path, "Reliability")?;
+            }
+            _ => {}
+        }
         print(&scores, self.json)
+    }
+
+    fn tool(&self, job: Job, model: Model) -> Result<Tool> {
+        Ok(match job {
+            Job::Segment => Tool::Segmenter(
+                Segmenter::new(model)?.force(self.force).split_names(self.split_names),
+            ),
+            Job::Space => Tool::Spacer(Spacer::new(model)?),
+            Job::Punctuate => Tool::Punctuator(self.threshold.apply(Punctuator::new(model)?)),
+        })
     }
 }

@@ -9,7 +9,7 @@ use judou_train::{Merger, Vectors};
 
 use super::punctuate::probability;
 use crate::stream::words::Words;
-use crate::stream::{Batch, Job};
+use crate::stream::{self, Batch, Job};
 
 #[derive(clap::Args)]
 #[group(id = "merging")]
@@ -27,8 +27,9 @@ pub struct Options {
 
 impl Options {
     /// The job, if merging was asked for.
-    pub fn job(&self, segmenter: &Segmenter) -> Result<Option<Merge>> {
+    pub fn job(&self, segmenter: &Segmenter, stream: &stream::Options) -> Result<Option<Merge>> {
         let Some(path) = &self.merge else { return Ok(None) };
+        stream.keep([path])?;
         let merger = Merger::new(Vectors::read(path)?, self.merge_threshold);
         Ok(Some(Merge { merger, segmenter: (!self.segmented).then(|| segmenter.clone()) }))
     }

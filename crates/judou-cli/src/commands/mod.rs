@@ -31,14 +31,14 @@ use judou::{Encoding, Entry, Model, TextReader};
 pub struct DictionaryOptions {
     /// User words, one a line: `word [frequency] [tag]`; may be repeated
     #[arg(long, value_name = "FILE")]
-    dict: Vec<PathBuf>,
+    pub dict: Vec<PathBuf>,
     /// The encoding of the dictionaries, if they have no byte order mark
     #[arg(long, value_name = "NAME", default_value = "utf-8")]
     dict_encoding: Encoding,
 }
 
 impl DictionaryOptions {
-    fn load(&self) -> Result<Vec<Entry>> {
+    pub fn load(&self) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         for path in &self.dict {
             let read = TextReader::open(path, self.dict_encoding).and_then(Entry::read_all);

@@ -72,9 +72,13 @@ impl Threshold {
 
 impl Options {
     pub fn run(self) -> Result<()> {
+        if self.stream.json {
+            self.stream.keep_text()?;
+        }
+        let (model, entries) = self.stream.load(&self.model, &self.dictionary)?;
         let quotes = if self.corner_quotes { Quotes::Corner } else { Quotes::Curly };
-        let punctuator = Punctuator::new(self.stream.load_model(&self.model)?)?
-            .user_words(self.dictionary.load()?)?
+        let punctuator = Punctuator::new(model)?
+            .user_words(entries)?
             .breaks_only(self.breaks_only)
             .quotes(quotes);
         let job =

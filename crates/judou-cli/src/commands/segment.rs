@@ -34,14 +34,18 @@ pub struct Options {
 
 impl Options {
     pub fn run(self) -> Result<()> {
-        let segmenter = Segmenter::new(self.stream.load_model(&self.model)?)?
-            .user_words(self.dictionary.load()?)?
+        if self.search {
+            self.stream.keep_text()?;
+        }
+        let (model, entries) = self.stream.load(&self.model, &self.dictionary)?;
+        let segmenter = Segmenter::new(model)?
+            .user_words(entries)?
             .force(self.force)
             .split_names(self.split_names)
             .search(self.search)
             .confidence(self.stream.json);
         #[cfg(feature = "train")]
-        if let Some(job) = self.merge.job(&segmenter)? {
+        if let Some(job) = self.merge.job(&segmenter, &self.stream)? {
             return self.stream.run(&job);
         }
         self.stream.run(&Segment { segmenter, json: self.stream.json, search: self.search })

@@ -27,9 +27,11 @@ pub struct Options {
 
 impl Options {
     pub fn run(self) -> Result<()> {
-        let spacer = Spacer::new(self.stream.load_model(&self.model)?)?
-            .user_words(self.dictionary.load()?)?
-            .reset(self.reset);
+        if self.stream.json || self.diff {
+            self.stream.keep_text()?;
+        }
+        let (model, entries) = self.stream.load(&self.model, &self.dictionary)?;
+        let spacer = Spacer::new(model)?.user_words(entries)?.reset(self.reset);
         let signs = match (self.diff, self.stream.may_use_colour()) {
             (false, _) => [" ", ""],
             (true, false) => ["∨", "⌒"],

@@ -10,6 +10,7 @@ use judou_train::corpus::{Corpus, Format, Reading};
 use judou_train::{Form, Glove, Method, Vectors};
 
 use super::suggest_corpus_encoding;
+use crate::output::keep_inputs;
 use crate::stream;
 
 #[derive(clap::Subcommand)]
@@ -72,6 +73,7 @@ pub struct Characters {
 impl Characters {
     fn run(self, method: Method) -> Result<()> {
         let Shared { files, output, seed, encoding } = self.shared;
+        keep_inputs(Some(&output), &files)?;
         let reading = Reading { format: self.format, encoding, ..Reading::new(Job::Space) };
         let corpora: judou_train::Result<Vec<Corpus>> =
             files.iter().map(|path| Corpus::read(path, reading)).collect();
@@ -105,6 +107,7 @@ pub struct Words {
 impl Words {
     fn run(self) -> Result<()> {
         let Shared { files, output, seed, encoding } = self.shared;
+        keep_inputs(Some(&output), &files)?;
         let glove = Glove {
             form: if self.standard { Form::Standard } else { Form::Shared },
             width: self.dimensions.into(),

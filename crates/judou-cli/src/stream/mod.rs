@@ -7,15 +7,15 @@ pub mod words;
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use judou::{Encoding, Kernel, Model};
+use judou::{Encoding, Entry, Kernel, Model};
 
 use self::input::Input;
 pub use self::input::{Batch, Source};
-use crate::commands::load_model;
+use crate::commands::{DictionaryOptions, load_model};
 use crate::output;
 
 /// What the stream needs of a job.
@@ -45,7 +45,7 @@ pub struct Options {
     /// The input's encoding, if it has no byte order mark; the output is UTF-8
     #[arg(long, value_name = "NAME", default_value = "utf-8")]
     pub encoding: Encoding,
-    /// Write to this file, whole or not at all; it may be an input
+    /// Write to this file, whole or not at all; it may be an input if the result holds its text
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The vector instructions to use, as `judou info` lists them [default: the fastest]
@@ -65,8 +65,27 @@ fn kernel_named(name: &str) -> Result<Kernel, &'static str> {
 }
 
 impl Options {
-    pub fn load_model(&self, name_or_path: &Path) -> Result<Model> {
-        Ok(load_model(name_or_path)?.with_kernel(self.kernel.unwrap_or_else(Kernel::best)))
+    /// The model and the user words, neither of which the output may replace.
+    pub fn load(
+        &self,
+        model: &PathBuf,
+        dictionary: &DictionaryOptions,
+    ) -> Result<(Model, Vec<Entry>)> {
+        self.keep(dictionary.dict.iter().chain([model]))?;
+        Ok((
+            load_model(model)?.with_kernel(self.kernel.unwrap_or_else(Kernel::best)),
+            dictionary.load()?,
+        ))
+    }
+
+    /// Fails if the output would replace one of these files.
+    pub fn keep<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        output::keep_inputs(self.output.as_deref(), inputs)
+    }
+
+    /// For a result that does not hold the text: fails if it would replace the text.
+    pub fn keep_text(&self) -> Result<()> {
+        self.keep(&self.files)
     }
 
     pub fn threads(&self) -> usize {

@@ -10,7 +10,7 @@ use crate::data::Dataset;
 use crate::network::Network;
 use crate::run::snapshot::Snapshot;
 use crate::run::stepper::Stepper;
-use crate::{Device, Error, Event, Point, Recipe, Result};
+use crate::{Device, Event, Recipe, Result};
 
 /// Training stops after this many evaluations below the best.
 const PATIENCE: usize = 5;
@@ -44,32 +44,26 @@ pub(super) fn fit(
             .for_each(|label| label.0 |= Label::from(GapClass::Name).0);
     }
     let mut network = Network::new(recipe, &dataset, Device::Cpu.open()?)?;
-    let (training, mut stepper) = (&recipe.training, Stepper::new(recipe, &dataset));
+    let mut stepper = Stepper::new(recipe, &dataset);
     let (steps, snapshot) =
         (stepper.steps, Snapshot { recipe, dataset: &dataset, sample: stepper.sample() });
-    report(Event::Started { step: 0, steps, gaps_per_step: training.runs * training.run_length });
+    report(stepper.started(0));
 
     let mut mean = network.clone();
     let (mut best, mut best_score, mut worse) = (None, None, 0);
     for step in 1..=steps {
-        let (loss, gaps) = stepper.step(&mut network, step, SHARDS, &[]);
-        if !loss.is_finite() {
-            return Err(Error::Diverged { step });
-        }
+        let loss = stepper.step(&mut network, step, SHARDS, &[])?;
         report(Event::Stepped);
         if step.is_multiple_of(steps.div_ceil(AVERAGING.0)) {
             mean.approach(&mut network, AVERAGING.1);
         }
-        let is_due = step.is_multiple_of(steps.div_ceil(training.evaluations)) || step == steps;
-        let Some((held_out, untrained)) = held_out.filter(|_| is_due) else { continue };
+        let Some((held_out, untrained)) = held_out.filter(|_| stepper.is_evaluated(step)) else {
+            continue;
+        };
         let (tensors, model) = snapshot.take(&mean)?;
         let score = held_out.score(&model)?;
         let is_best = held_out.is_gain(untrained, score) && Some(score) >= best_score;
-        let epoch = training.epochs * step as f64 / steps as f64;
-        report(Event::Evaluated {
-            point: Point { step, epoch, loss: loss / gaps.max(1) as f64, score },
-            is_best,
-        });
+        report(Event::Evaluated { point: stepper.point(step, loss, score), is_best });
         worse += usize::from(score < best_score.unwrap_or(untrained));
         if is_best {
             (best, best_score, worse) = (Some(tensors), Some(score), 0);

@@ -4,26 +4,79 @@ pub mod distance;
 pub mod marks;
 pub mod words;
 
-use judou::{Job, Model, Tool};
+use std::fmt;
 
-use self::words::Scoring;
+use judou::{Job, Model, Tool};
+use serde::Serialize;
+
+use self::marks::MarkScores;
+use self::words::{Scoring, WordScores};
 use crate::corpus::{Corpus, Line};
 use crate::{Error, Result};
+
+/// The figures of any job.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+#[allow(missing_docs)]
+pub enum Scores {
+    Words(WordScores),
+    Marks(MarkScores),
+}
+
+impl Scores {
+    /// Scores another tool's output. Only words have a use for `scoring`.
+    pub fn of_output(
+        job: Job,
+        gold: &Corpus,
+        found: &Corpus,
+        scoring: Scoring<'_>,
+    ) -> Result<Self> {
+        Ok(match job {
+            Job::Punctuate => Self::Marks(marks::score(gold, found)?),
+            _ => Self::Words(words::score(gold, found, scoring)?),
+        })
+    }
+
+    /// Scores what a tool makes of the gold's text, with its spaces or marks taken out.
+    pub fn of_tool(tool: &Tool, gold: &Corpus, scoring: Scoring<'_>) -> Result<Self> {
+        if let Tool::Punctuator(punctuator) = tool {
+            return Ok(Self::Marks(marks::score_model(gold, punctuator)?));
+        }
+        let found = Corpus::of_output(&printed(tool, &gold.bare_text()), tool.job());
+        Self::of_output(tool.job(), gold, &found, scoring)
+    }
+}
+
+impl fmt::Display for Scores {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Words(scores) => scores.fmt(formatter),
+            Self::Marks(scores) => scores.fmt(formatter),
+        }
+    }
+}
+
+fn printed(tool: &Tool, text: &str) -> String {
+    match tool {
+        Tool::Segmenter(segmenter) => words::segmented(segmenter, text),
+        Tool::Spacer(spacer) => spacer.space(text),
+        Tool::Punctuator(punctuator) => punctuator.punctuate(text),
+    }
+}
 
 /// What a model's command prints for a text.
 pub(crate) fn output(model: &Model, split_names: bool, text: &str) -> Result<String> {
     Ok(match Tool::new(model.clone())? {
         Tool::Segmenter(segmenter) => words::segmented(&segmenter.split_names(split_names), text),
-        Tool::Spacer(spacer) => spacer.space(text),
-        Tool::Punctuator(punctuator) => punctuator.punctuate(text),
+        other => printed(&other, text),
     })
 }
 
 /// The F1 of words, or of breaks for `punctuate`.
 pub(crate) fn f1(job: Job, gold: &Corpus, split_names: bool, found: &Corpus) -> Result<f64> {
-    Ok(match job {
-        Job::Punctuate => marks::score(gold, found)?.break_f1,
-        _ => words::score(gold, found, Scoring { split_names, ..Scoring::default() })?.f1,
+    Ok(match Scores::of_output(job, gold, found, Scoring { split_names, ..Scoring::default() })? {
+        Scores::Words(scores) => scores.f1,
+        Scores::Marks(scores) => scores.break_f1,
     })
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use judou::{Job, Segmenter, Spacer};
+use judou::Segmenter;
 use serde::Serialize;
 
 use super::{Tally, aligned, percent};
@@ -51,11 +51,6 @@ pub struct Confusion {
     pub count: usize,
 }
 
-/// What `segmenter` makes of the gold's text.
-pub fn segment_all(segmenter: &Segmenter, gold: &Corpus) -> Corpus {
-    Corpus::of_output(&segmented(segmenter, &gold.bare_text()), Job::Segment)
-}
-
 /// A text with a space between any two words that touch.
 pub(crate) fn segmented(segmenter: &Segmenter, text: &str) -> String {
     let (mut spaced, mut end) = (String::new(), 0);
@@ -66,11 +61,6 @@ pub(crate) fn segmented(segmenter: &Segmenter, text: &str) -> String {
         end = token.bytes.end;
     });
     spaced + &text[end..]
-}
-
-/// What `spacer` makes of the gold's text, with its spaces taken out.
-pub fn space_all(spacer: &Spacer, gold: &Corpus) -> Corpus {
-    Corpus::of_output(&spacer.space(&gold.bare_text()), Job::Space)
 }
 
 /// How words are scored.

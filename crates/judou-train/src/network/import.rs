@@ -6,6 +6,7 @@ use judou::internals::{Archive, Feature, PART, PART_SOURCES, STATE_SCALE, UNKNOW
 use super::Network;
 use super::export::Steps;
 use super::parameter::{add_scaled, add_to};
+use super::prune::narrow_last_layer;
 use super::table::Table;
 use crate::data::batch::Layout;
 use crate::{Error, Recipe, Result};
@@ -31,6 +32,7 @@ impl Network {
             return Err(mismatch());
         }
         let mut dense = if is_float { self.float_layers(archive)? } else { int8_layers(archive)? };
+        narrow_last_layer(&mut dense, &self.shape, recipe.classes());
         let hidden = match &mut dense[..] {
             _ if !is_unrolled => None,
             [_, biases, _, _] if biases.len() == PART => Some([dense.remove(0), dense.remove(0)]),

@@ -146,9 +146,10 @@ impl Layers {
     ) -> Self {
         width *= if shape.windowed { dictionary::WINDOWED } else { 1 };
         let mut recurrent = Vec::new();
-        for _ in 0..shape.layers {
-            recurrent.push(new.recurrent(DIRECTIONS, shape.cell, width, shape.cells));
-            width = DIRECTIONS * shape.cells;
+        for layer in 1..=shape.layers {
+            let cells = shape.last_cells.filter(|_| layer == shape.layers).unwrap_or(shape.cells);
+            recurrent.push(new.recurrent(DIRECTIONS, shape.cell, width, cells));
+            width = DIRECTIONS * cells;
         }
         let dictionary = shape
             .reads_word_bits()

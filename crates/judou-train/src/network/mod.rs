@@ -10,6 +10,7 @@ mod layers;
 pub(crate) mod loss;
 mod orthogonal;
 pub(crate) mod parameter;
+mod prune;
 pub(crate) mod stored;
 pub(crate) mod table;
 mod transfer;

@@ -8,6 +8,8 @@ use judou::{Card, Family, Model};
 
 use super::Network;
 use super::table::Table;
+use crate::data::batch::Layout;
+use crate::recipe::Shape;
 use crate::{Recipe, Result};
 
 /// As [`Model::load`], but research models load too.
@@ -27,6 +29,10 @@ pub(crate) fn read_model(archive: &Archive) -> Result<Model> {
     }
     let (recipe, alphabet) = (Recipe::of_model(archive, &[])?, Alphabet::read(archive)?);
     archive.require(recipe.job == card.job, "the recipe is for another job")?;
+    archive.require(
+        least_weights(&recipe, alphabet.size()) <= archive.bytes().len() / size_of::<f32>(),
+        "the recipe is for a larger network",
+    )?;
     let mut network = Network::random(&recipe, alphabet.size(), Device::flex());
     network.import(&recipe, archive)?;
     Ok(Model::from_parts(Parts {
@@ -37,6 +43,14 @@ pub(crate) fn read_model(archive: &Archive) -> Result<Model> {
         terms: read_terms(archive)?,
         scorer: Box::new(network.for_inference(&recipe)),
     }))
+}
+
+/// No more than a recipe's network has. A small file must not make us allocate a huge one.
+fn least_weights(recipe: &Recipe, alphabet_size: usize) -> usize {
+    let Shape { layers, cells, hidden, .. } = recipe.network;
+    let tables =
+        Layout::all(recipe, alphabet_size).into_iter().map(|table| table.rows * table.width);
+    tables.sum::<usize>() + cells * (layers * cells + recipe.width() + hidden)
 }
 
 impl Network {

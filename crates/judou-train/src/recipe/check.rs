@@ -44,6 +44,15 @@ impl Recipe {
             (is_size(network.hidden), "`network.hidden` must be a multiple of 16, up to 2048"),
             (is_size(network.cells), "`network.cells` must be a multiple of 16, up to 2048"),
             (
+                network.last_cells.is_none_or(|cells| {
+                    cells > 0
+                        && is_size(cells)
+                        && network.layers > 1
+                        && network.family == Family::Recurrent
+                }),
+                "`last_cells` is a multiple of 16, up to 2048, for `recurrent` with several `layers`",
+            ),
+            (
                 match network.family.is_recurrent() {
                     true => (1..=8).contains(&network.layers) && network.cells > 0,
                     false => network.layers == 0,

@@ -125,6 +125,7 @@ pub(crate) struct Shape {
     pub(crate) layers: usize,
     #[serde(default)]
     pub(crate) cells: usize,
+    pub(crate) last_cells: Option<usize>,
     #[serde(default)]
     pub(crate) dropout: f32,
     pub(crate) tags: Option<TagSet>,

@@ -18,7 +18,7 @@ use self::stepper::Stepper;
 use crate::data::Dataset;
 use crate::network::Network;
 use crate::plot::{self, Panel};
-use crate::{Error, Recipe, Result, files, pretrain};
+use crate::{Recipe, Result, files, pretrain};
 
 /// The most work that a kill can cost.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
@@ -93,32 +93,22 @@ impl Run {
             pretrain::start(recipe, dataset, &self.data, &mut network)?;
         }
 
-        let (training, mut stepper) = (&recipe.training, Stepper::new(recipe, dataset));
+        let mut stepper = Stepper::new(recipe, dataset);
         let (steps, snapshot) =
             (stepper.steps, Snapshot { recipe, dataset, sample: stepper.sample() });
-        report(Event::Started {
-            step: state.step,
-            steps,
-            gaps_per_step: training.runs * training.run_length,
-        });
+        report(stepper.started(state.step));
         let mut last_saved = Instant::now();
         while state.step < steps {
             state.step += 1;
-            let (loss, gaps) = stepper.step(&mut network, state.step, state.shards, &state.history);
-            if !loss.is_finite() {
-                return Err(Error::Diverged { step: state.step });
-            }
+            let (loss, gaps) =
+                stepper.step(&mut network, state.step, state.shards, &state.history)?;
             state.loss = (state.loss.0 + loss, state.loss.1 + gaps);
             report(Event::Stepped);
 
-            let is_due = state.step.is_multiple_of(steps.div_ceil(training.evaluations))
-                || state.step == steps;
+            let is_due = stepper.is_evaluated(state.step);
             if is_due {
                 let (bytes, score) = snapshot.export(&network)?;
-                let (loss, gaps) = std::mem::take(&mut state.loss);
-                let epoch = training.epochs * state.step as f64 / steps as f64;
-                let point =
-                    Point { step: state.step, epoch, loss: loss / gaps.max(1) as f64, score };
+                let point = stepper.point(state.step, std::mem::take(&mut state.loss), score);
                 let is_best = state.history.iter().all(|earlier| earlier.score <= score);
                 if is_best {
                     files::save(&model, &bytes)?;

@@ -2,13 +2,12 @@
 
 use rayon::prelude::*;
 
-use crate::Recipe;
 use crate::data::Dataset;
 use crate::data::batch::{Batch, Layout};
 use crate::data::sampler::Sampler;
 use crate::network::{Network, Shard};
-use crate::recipe::Schedule;
-use crate::run::Point;
+use crate::recipe::{Schedule, Training};
+use crate::{Error, Event, Point, Recipe, Result};
 
 pub(crate) struct Stepper<'a> {
     recipe: &'a Recipe,
@@ -55,7 +54,7 @@ impl<'a> Stepper<'a> {
         step: usize,
         shards: usize,
         history: &[Point],
-    ) -> (f64, usize) {
+    ) -> Result<(f64, usize)> {
         let runs = self.recipe.training.runs;
         let draws = self.sampler.draws((step - 1) * runs..step * runs);
         let differentiate = |draws| {
@@ -67,9 +66,26 @@ impl<'a> Stepper<'a> {
         let mut shards: Vec<Shard> =
             draws.par_chunks(runs.div_ceil(shards)).map(differentiate).collect();
         network.update(self.recipe, step, self.pace(step, history), &mut shards);
-        shards
-            .iter()
-            .fold((0.0, 0), |(loss, gaps), shard| (loss + shard.loss, gaps + shard.labelled))
+        let loss: f64 = shards.iter().map(|shard| shard.loss).sum();
+        let gaps = shards.iter().map(|shard| shard.labelled).sum();
+        if loss.is_finite() { Ok((loss, gaps)) } else { Err(Error::Diverged { step }) }
+    }
+
+    /// What is reported when training starts, or goes on, after `step`.
+    pub(crate) fn started(&self, step: usize) -> Event<'static> {
+        let Training { runs, run_length, .. } = self.recipe.training;
+        Event::Started { step, steps: self.steps, gaps_per_step: runs * run_length }
+    }
+
+    pub(crate) fn is_evaluated(&self, step: usize) -> bool {
+        step.is_multiple_of(self.steps.div_ceil(self.recipe.training.evaluations))
+            || step == self.steps
+    }
+
+    /// The figures of an evaluation, from a summed loss and its labelled gaps.
+    pub(crate) fn point(&self, step: usize, (loss, gaps): (f64, usize), score: f64) -> Point {
+        let epoch = self.recipe.training.epochs * step as f64 / self.steps as f64;
+        Point { step, epoch, loss: loss / gaps.max(1) as f64, score }
     }
 
     /// The share of the recipe's learning rates that applies at a step.

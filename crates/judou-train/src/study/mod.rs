@@ -8,7 +8,7 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-use judou::{Job, Model, Punctuator, Segmenter, Spacer};
+use judou::{Job, Model, Tool};
 use serde::Deserialize;
 
 use self::search::Search;
@@ -16,8 +16,8 @@ use self::table::Table;
 use crate::corpus::Corpus;
 use crate::data::tag_counts::TagCounts;
 use crate::data::{Dataset, sources};
+use crate::eval::Scores;
 use crate::eval::words::Scoring;
-use crate::eval::{marks, words};
 use crate::recipe::{Loss, Source};
 use crate::{Error, Event, Recipe, Result, Run, files, load_model};
 
@@ -166,14 +166,9 @@ fn is_searched(recipe: &Recipe) -> bool {
 }
 
 fn score(table: &mut Table, name: &str, model: Model, test: &Corpus) -> Result<()> {
-    let found = match model.card().job {
-        Job::Segment => words::segment_all(&Segmenter::new(model)?, test),
-        Job::Space => words::space_all(&Spacer::new(model)?, test),
-        Job::Punctuate => {
-            table.add_breaks(name.to_owned(), &marks::score_model(test, &Punctuator::new(model)?)?);
-            return Ok(());
-        }
-    };
-    table.add_words(name, words::score(test, &found, Scoring::default())?);
+    match Scores::of_tool(&Tool::new(model)?, test, Scoring::default())? {
+        Scores::Words(scores) => table.add_words(name, scores),
+        Scores::Marks(scores) => table.add_breaks(name.to_owned(), &scores),
+    }
     Ok(())
 }

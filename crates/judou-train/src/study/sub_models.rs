@@ -96,7 +96,7 @@ impl Expert {
             .flat_map(|parameter| &mut parameter.moments)
             .for_each(|moments| moments.fill(0.0));
         for step in 1..=stepper.steps {
-            stepper.step(&mut network, step, rayon::current_num_threads(), &[]);
+            stepper.step(&mut network, step, rayon::current_num_threads(), &[])?;
         }
         let (_, model) =
             Snapshot { recipe, sample: stepper.sample(), dataset: &dataset }.take(&network)?;

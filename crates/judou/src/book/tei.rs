@@ -106,6 +106,10 @@ struct Walk {
 
 impl Tei {
     pub(super) fn read(source: &str) -> Result<Self, Fault> {
+        // The reader would skip it without counting it, and every place would be wrong.
+        if source.starts_with('\u{FEFF}') {
+            return Err((0, "the file starts with two byte order marks".to_owned()));
+        }
         let mut reader = Reader::from_str(source);
         reader.config_mut().enable_all_checks(true);
         let mut walk = Walk::default();

@@ -3,36 +3,34 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::Match;
 use crate::gaps::CUT;
 use crate::text::kind::Kind;
 
 /// Picks words that do not overlap: the longer of nested ones, and of crossing ones the one with
 /// the least `objection`. What lay inside a loser gets its turn in the next round.
 pub(crate) fn choose(
-    mut candidates: Vec<&Match>,
-    objection: impl Fn(&Match) -> f32,
-) -> Vec<&Match> {
-    let mut chosen = Vec::new();
-    let mut taken = vec![false; candidates.iter().map(|found| found.units.end).max().unwrap_or(0)];
-    candidates.sort_unstable_by_key(|found| (found.units.start, Reverse(found.units.end)));
+    mut candidates: Vec<Range<usize>>,
+    objection: impl Fn(&Range<usize>) -> f32,
+) -> Vec<Range<usize>> {
+    let (mut chosen, mut outermost) = (Vec::new(), Vec::new());
+    let mut taken = vec![false; candidates.iter().map(|word| word.end).max().unwrap_or(0)];
+    candidates.sort_unstable_by_key(|word| (word.start, Reverse(word.end)));
     while !candidates.is_empty() {
         let mut reach = 0;
-        let mut outermost = Vec::new();
-        for &found in &candidates {
-            if found.units.end > reach {
-                reach = found.units.end;
-                outermost.push((objection(found), found));
+        for word in &candidates {
+            if word.end > reach {
+                reach = word.end;
+                outermost.push((objection(word), word.clone()));
             }
         }
         outermost.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (_, found) in outermost {
-            if !taken[found.units.clone()].contains(&true) {
-                taken[found.units.clone()].fill(true);
-                chosen.push(found);
+        for (_, word) in outermost.drain(..) {
+            if !taken[word.clone()].contains(&true) {
+                taken[word.clone()].fill(true);
+                chosen.push(word);
             }
         }
-        candidates.retain(|found| !taken[found.units.clone()].contains(&true));
+        candidates.retain(|word| !taken[word.clone()].contains(&true));
     }
     chosen
 }
@@ -44,14 +42,14 @@ pub(crate) fn cost_of_joining(margin: f32) -> f32 {
 }
 
 /// Whether a gap lies between two letters or digits, where no user word may start or end.
+#[inline(always)]
 pub(crate) fn is_inside_run(kinds: &[Kind], gap: usize) -> bool {
     kinds[gap - 1].is_alphanumeric() && kinds[gap].is_alphanumeric()
 }
 
 /// Opens the weakest gap of each forbidden word that would come out whole.
-pub(crate) fn break_up_forbidden(matches: &[Match], kinds: &[Kind], margins: &mut [f32]) {
-    let mut words: Vec<&Range<usize>> =
-        matches.iter().filter(|found| found.is_forbidden).map(|found| &found.units).collect();
+pub(crate) fn break_up_forbidden(words: &[Range<usize>], kinds: &[Kind], margins: &mut [f32]) {
+    let mut words = words.to_vec();
     // Longest first, since the parts of a forbidden word may be forbidden too.
     words.sort_by_key(|word| Reverse(word.len()));
     for word in words {

@@ -1,103 +1,177 @@
 //! User words: their file format, finding them in a text, and choosing among those that overlap.
 
 pub(crate) mod choice;
+mod codes;
 pub(crate) mod entry;
+mod level;
+pub(crate) mod matches;
+mod node;
+mod trie;
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
-use daachorse::CharwiseDoubleArrayAhoCorasick;
-
+use self::codes::Codes;
 use self::entry::Entry;
-use crate::text::units::Offset;
+use self::level::{CODE_BITS, Search};
+use self::matches::Matches;
+use self::node::{ABSENT, Word};
+use self::trie::Trie;
+use crate::network::grown;
+use crate::text::alphabet::Alphabet;
+use crate::text::units::{MARGIN, Offset};
 use crate::{Error, Result};
+
+/// The most units in all the words, and the most kinds of them, that the trie has the bits for.
+const MOST_UNITS: usize = 100_000_000;
+const MOST_KINDS: u32 = 900_000;
+const _: () = assert!(MOST_KINDS / 14 * 16 + 32 < 1 << CODE_BITS);
+
+/// Gives the form in which a word is looked for.
+pub(crate) type Pattern = fn(&str) -> Cow<'_, str>;
+
+/// Working memory for finding words.
+#[derive(Default)]
+pub(crate) struct Finder {
+    codes: Vec<u32>,
+    searches: Vec<Search>,
+}
 
 /// User words, ready for matching. Clones share them.
 #[derive(Clone, Default)]
 pub(crate) struct Dictionary(Option<Arc<Words>>);
 
 struct Words {
-    entries: Vec<Entry>,
-    /// Each pattern's value is the number of its entry.
-    automaton: CharwiseDoubleArrayAhoCorasick<u32>,
-}
-
-/// A user word in a text.
-#[derive(Clone)]
-pub(crate) struct Match {
-    pub(crate) units: Range<usize>,
-    entry: u32,
-    pub(crate) is_forbidden: bool,
+    count: usize,
+    trie: Trie,
+    codes: Codes,
+    /// The words that are looked for in another form than they are written in.
+    written: HashMap<String, String>,
 }
 
 impl Dictionary {
-    /// `pattern` gives the form in which a word is looked for. Of two equal ones, the later counts.
+    /// Of two entries with the same pattern, the later counts.
     pub(crate) fn new(
-        entries: Vec<Entry>,
-        pattern: fn(&str) -> std::borrow::Cow<'_, str>,
+        entries: impl Iterator<Item = Entry>,
+        pattern: Pattern,
+        alphabet: &Alphabet,
     ) -> Result<Self> {
-        if entries.is_empty() {
-            return Ok(Self(None));
+        let (mut units, mut words) = (Vec::new(), Vec::new());
+        let (mut codes, mut written) = (Codes::default(), HashMap::new());
+        for entry in entries {
+            entry.check()?;
+            let (pattern, start) = (pattern(&entry.word), units.len() as u32);
+            codes.encode(&pattern, &mut units);
+            if units.len() > MOST_UNITS || codes.last > MOST_KINDS {
+                let reason = "the words may have 100 million characters in all, of 900,000 kinds";
+                return Err(Error::Word { reason: reason.to_owned() });
+            }
+            words.push(Word { codes: start..units.len() as u32, is_forbidden: entry.is_forbidden });
+            if pattern != entry.word {
+                written.insert(pattern.into_owned(), entry.word);
+            } else if !written.is_empty() {
+                written.remove(&entry.word);
+            }
         }
-        entries.iter().try_for_each(Entry::check)?;
-        let mut seen = HashSet::with_capacity(entries.len());
-        let patterns = entries
-            .iter()
-            .enumerate()
-            .rev()
-            .map(|(number, entry)| (pattern(&entry.word), number as u32));
-        let automaton = CharwiseDoubleArrayAhoCorasick::with_values(
-            patterns.filter(|(pattern, _)| seen.insert(pattern.clone())),
-        )
-        .map_err(|error| Error::Word { reason: error.to_string() })?;
-        drop(seen);
-        Ok(Self(Some(Arc::new(Words { entries, automaton }))))
+        codes.put_in_order(alphabet, &mut units);
+        let count = words.len();
+        let words = || Words { count, trie: Trie::new(&units, codes.last, words), codes, written };
+        Ok(Self((count > 0).then(words).map(Arc::new)))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
-    /// The word as its entry has it.
-    pub(crate) fn word(&self, found: &Match) -> &str {
-        self.0.as_ref().map_or("", |words| &words.entries[found.entry as usize].word)
+    /// The word that was found as `pattern`, as its entry has it.
+    pub(crate) fn written<'a>(&'a self, pattern: &'a str) -> &'a str {
+        let written = self.0.as_ref().and_then(|words| words.written.get(pattern));
+        written.map_or(pattern, String::as_str)
     }
 
-    /// Replaces `matches` with every occurrence that cuts no unit, in the order of their ends.
-    /// `offsets` holds the start of each unit in `text`; of equal ones, the last counts.
+    /// Replaces `matches` with every occurrence that cuts no unit.
+    /// `offsets` holds the start of each unit in `text`, margins included.
     #[inline(always)]
-    pub(crate) fn find(&self, text: &str, offsets: &[Offset], matches: &mut Vec<Match>) {
+    pub(crate) fn find(
+        &self,
+        text: &str,
+        offsets: &[Offset],
+        finder: &mut Finder,
+        matches: &mut Matches,
+    ) {
         matches.clear();
-        self.0.iter().for_each(|words| words.find(text, offsets, matches));
+        if let Some(words) = &self.0 {
+            words.find(text, offsets, finder, matches);
+        }
     }
 }
 
 impl Words {
-    #[inline(never)]
-    fn find(&self, text: &str, offsets: &[Offset], matches: &mut Vec<Match>) {
-        let byte = |gap: usize| offsets[gap].byte as usize;
-        let mut end = 0;
-        for found in self.automaton.find_overlapping_iter(text) {
-            while byte(end) < found.end() {
-                end += 1;
-            }
-            let start = (0..end).rfind(|&gap| byte(gap) <= found.start()).unwrap_or(end);
-            if (byte(start), byte(end)) == (found.start(), found.end()) {
-                let entry = found.value();
-                matches.push(Match {
-                    units: start..end,
-                    entry,
-                    is_forbidden: self.entries[entry as usize].is_forbidden,
-                });
-            }
-        }
+    #[inline(always)]
+    fn find(&self, text: &str, offsets: &[Offset], finder: &mut Finder, matches: &mut Matches) {
+        let (codes, inner) =
+            (grown(&mut finder.codes, offsets.len()), MARGIN..offsets.len() - MARGIN);
+        self.codes.read(text, &offsets[MARGIN..], &mut codes[inner.clone()]);
+        codes[inner.end..].fill(ABSENT);
+        matches.short.resize(offsets.len(), 0);
+        self.trie.search(codes, inner, &mut finder.searches, matches);
+        matches.put_in_order();
     }
 }
 
 impl fmt::Debug for Dictionary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} words", self.0.as_ref().map_or(0, |words| words.entries.len()))
+        write!(formatter, "{} words", self.0.as_ref().map_or(0, |words| words.count))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::text::alphabet::Folding;
+    use crate::text::units::Units;
+
+    #[test]
+    fn finds_what_a_plain_search_finds() {
+        let letters = ["甲", "乙", "丙", "丁", "b", "c", "a", "e", "\u{301}", "𠮷", "🇨", "🇳"];
+        let (mut random, alphabet) =
+            (fastrand::Rng::with_seed(4), Alphabet::new(&Folding::default(), &[]));
+        let (mut units, mut finder, mut matches) =
+            (Units::default(), Finder::default(), Matches::default());
+        for _ in 0..300 {
+            let characters: Vec<&str> = (0..60).filter_map(|_| random.choice(letters)).collect();
+            let entries: Vec<Entry> = (0..[1, 2, random.usize(1..80)][random.usize(..3)])
+                .map(|_| Entry {
+                    word: characters[random.usize(..45)..][..random.usize(1..15)].concat(),
+                    is_forbidden: random.u8(..5) == 0,
+                })
+                .collect();
+            let is_forbidden: BTreeMap<&str, bool> =
+                entries.iter().map(|entry| (&entry.word[..], entry.is_forbidden)).collect();
+            let text = characters.concat();
+            units.read(&text, &alphabet);
+            let dictionary =
+                Dictionary::new(entries.iter().cloned(), |word| word.into(), &alphabet).unwrap();
+            dictionary.find(&text, &units.offsets, &mut finder, &mut matches);
+
+            let spans = units
+                .inner()
+                .flat_map(|start| (start + 1..=units.inner().end).map(move |end| start..end));
+            let expected = |flag: bool| -> Vec<_> {
+                spans
+                    .clone()
+                    .filter(|span| {
+                        is_forbidden.get(&text[units.bytes(span.clone())]) == Some(&flag)
+                    })
+                    .collect()
+            };
+            let mut wanted: Vec<_> = matches.wanted(units.inner()).collect();
+            wanted.sort_by_key(|word| (word.start, word.end));
+            assert_eq!((wanted, &matches.forbidden), (expected(false), &expected(true)));
+        }
     }
 }

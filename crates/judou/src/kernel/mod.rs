@@ -1,10 +1,11 @@
 //! The int8 matrix product, on the vector instructions that the processor has.
 //!
-//! This is the only module with `unsafe`. The product is exact in integers, so every kernel gives
+//! This is the library's only module with `unsafe`. The product is exact in integers, so every kernel gives
 //! the same sums. `tiles` holds the algorithm; each instruction set supplies one [`tiles::Dot`].
 
 #![allow(unsafe_code)]
 
+pub(crate) mod memory;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -17,8 +18,8 @@ use std::fmt;
 #[cfg(target_arch = "x86_64")]
 use fearless_simd::{Level, Simd};
 
-pub(crate) use self::tiles::{LANES, Matrix, Rows, Sums};
-pub use self::tiles::{LIGHT, burden};
+pub(crate) use self::tiles::LANES;
+pub use self::tiles::{LIGHT, Matrix, Rows, Sums, burden};
 
 /// A set of vector instructions that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +75,8 @@ impl Kernel {
     }
 
     /// Writes `matrix` times each of `rows`, plus its biases, to consecutive rows of `sums`.
-    pub(crate) fn multiply(self, matrix: &Matrix, rows: Rows<'_>, sums: &mut [Sums]) {
+    #[doc(hidden)]
+    pub fn multiply(self, matrix: &Matrix, rows: Rows<'_>, sums: &mut [Sums]) {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx512(token) => token.vectorize(

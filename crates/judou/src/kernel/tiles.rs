@@ -30,7 +30,7 @@ pub fn burden(row: impl Iterator<Item = f32>) -> f32 {
 /// The sums of one block of outputs.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Sums(pub(crate) [i32; LANES]);
+pub struct Sums(pub(crate) [i32; LANES]);
 
 /// The weights of one step: for each output of a block, those of four inputs. None is -128.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +38,7 @@ pub(crate) struct Sums(pub(crate) [i32; LANES]);
 pub(super) struct Step(pub(super) [[i8; DEPTH]; LANES]);
 
 /// Weights and biases, laid out for the kernels.
-pub(crate) struct Matrix {
+pub struct Matrix {
     /// All the steps of the first block, then those of the next.
     steps: Vec<Step>,
     biases: Vec<Sums>,
@@ -51,7 +51,7 @@ pub(crate) struct Matrix {
 
 impl Matrix {
     /// Takes one row of weights for each bias. A row's length is a multiple of four, not zero.
-    pub(crate) fn new(weights: &[i8], biases: &[i32]) -> Self {
+    pub fn new(weights: &[i8], biases: &[i32]) -> Self {
         let inputs = weights.len() / biases.len();
         let (blocks, depth) = (biases.len().div_ceil(LANES), inputs / DEPTH);
         let mut matrix = Self {
@@ -86,16 +86,18 @@ impl Matrix {
 
     /// The number of [`Sums`] in one row of the result.
     #[inline(always)]
-    pub(crate) fn blocks(&self) -> usize {
+    pub fn blocks(&self) -> usize {
         self.biases.len()
     }
 }
 
 /// Rows of inputs that start `stride` apart. They may overlap, as sliding windows do.
 #[derive(Clone, Copy)]
-pub(crate) struct Rows<'a> {
-    pub(crate) values: &'a [i8],
-    pub(crate) stride: usize,
+pub struct Rows<'a> {
+    /// All the inputs.
+    pub values: &'a [i8],
+    /// From the start of one row to that of the next.
+    pub stride: usize,
 }
 
 /// One step of the product on one instruction set. Sums wrap around.
@@ -133,18 +135,17 @@ pub(super) fn multiply<D: Dot>(dot: D, matrix: &Matrix, rows: Rows<'_>, sums: &m
         sums,
     };
     // Wide tiles load the least for each step; tall ones keep a narrow matrix's pipeline full.
-    if D::TILE >= 16 && blocks.is_multiple_of(4) {
-        product.cover::<6, 2, 4>();
-    } else if D::TILE >= 16 && blocks.is_multiple_of(2) {
-        product.cover::<8, 4, 2>();
-    } else if D::TILE >= 16 {
-        product.cover::<12, 4, 1>();
+    if D::TILE >= 16 {
+        let block = product.cover::<6, 2, 4>(0);
+        let block = product.cover::<8, 4, 2>(block);
+        product.cover::<12, 4, 1>(block);
     } else if D::TILE >= 4 {
-        product.cover::<4, 2, 1>();
-    } else if D::TILE >= 2 && blocks.is_multiple_of(2) {
-        product.cover::<1, 1, 2>();
+        product.cover::<4, 2, 1>(0);
+    } else if D::TILE >= 2 {
+        let block = product.cover::<1, 1, 2>(0);
+        product.cover::<1, 1, 1>(block);
     } else {
-        product.cover::<1, 1, 1>();
+        product.cover::<1, 1, 1>(0);
     }
 }
 
@@ -158,13 +159,19 @@ struct Product<'a, D> {
 }
 
 impl<D: Dot> Product<'_, D> {
+    /// Computes columns of tiles from `block` on while they fit, and returns the first block left.
     #[inline(always)]
-    fn cover<const TALL: usize, const SHORT: usize, const WIDTH: usize>(&mut self) {
-        for block in (0..self.matrix.blocks()).step_by(WIDTH) {
+    fn cover<const TALL: usize, const SHORT: usize, const WIDTH: usize>(
+        &mut self,
+        mut block: usize,
+    ) -> usize {
+        while block + WIDTH <= self.matrix.blocks() {
             let row = self.tiles::<TALL, WIDTH>(0, block);
             let row = self.tiles::<SHORT, WIDTH>(row, block);
             self.tiles::<1, WIDTH>(row, block);
+            block += WIDTH;
         }
+        block
     }
 
     /// Computes tiles downwards from `row` while they fit, and returns the first row left.

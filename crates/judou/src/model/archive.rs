@@ -146,6 +146,11 @@ impl Archive {
         &self.name
     }
 
+    /// The whole file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// The length of a tensor's first axis, or 0 if there is none.
     pub fn rows(&self, name: &str) -> usize {
         self.index.info(name).and_then(|info| info.shape.first().copied()).unwrap_or(0)

@@ -30,6 +30,16 @@ impl Job {
         }
     }
 
+    /// Roughly how many bytes of text one core gets through in a millisecond.
+    #[doc(hidden)]
+    pub fn bytes_per_millisecond(self) -> usize {
+        match self {
+            Self::Segment => 32 << 10,
+            Self::Space => 1 << 10,
+            Self::Punctuate => 256,
+        }
+    }
+
     /// The number of scores that a network gives each gap.
     #[doc(hidden)]
     pub fn classes(self, tags: Option<TagSet>) -> usize {

@@ -7,12 +7,12 @@ pub(crate) mod terms;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use self::archive::Archive;
 use self::card::{Card, Family, Job};
 use self::embedded::EMBEDDED;
-use crate::dictionary::Match;
+use crate::dictionary::{Dictionary, Pattern};
 use crate::network::features::{Feature, Reader};
 use crate::network::lexicon::{Lexicon, Usage};
 use crate::network::{self, Scorer, Scores};
@@ -25,6 +25,8 @@ use crate::{Entry, Error, Kernel, Result, gaps};
 #[derive(Clone)]
 pub struct Model {
     parts: Arc<Parts>,
+    /// Its terms alone, once a tool has asked for them.
+    own_dictionary: Arc<OnceLock<Dictionary>>,
     kernel: Kernel,
 }
 
@@ -105,7 +107,7 @@ impl Model {
     /// A model around any scorer, which is how the trainer runs float networks.
     #[doc(hidden)]
     pub fn from_parts(parts: Parts) -> Self {
-        Self { parts: Arc::new(parts), kernel: Kernel::best() }
+        Self { parts: Arc::new(parts), own_dictionary: Arc::default(), kernel: Kernel::best() }
     }
 
     /// What the model says about itself.
@@ -154,9 +156,20 @@ impl Model {
         }
     }
 
-    /// The model's terms, then `entries`, which overrule them.
-    pub(crate) fn terms_and(&self, entries: impl IntoIterator<Item = Entry>) -> Vec<Entry> {
-        self.terms().iter().cloned().chain(entries).collect()
+    /// The model's terms, then `entries`, which overrule them. Its job has only one `pattern`.
+    pub(crate) fn dictionary(
+        &self,
+        entries: impl IntoIterator<Item = Entry>,
+        pattern: Pattern,
+    ) -> Result<Dictionary> {
+        let mut entries = entries.into_iter().peekable();
+        let is_own = entries.peek().is_none();
+        if let Some(own) = self.own_dictionary.get().filter(|_| is_own) {
+            return Ok(own.clone());
+        }
+        let dictionary =
+            Dictionary::new(self.terms().iter().cloned().chain(entries), pattern, self.alphabet())?;
+        Ok(if is_own { self.own_dictionary.get_or_init(|| dictionary).clone() } else { dictionary })
     }
 
     pub(crate) fn kernel(&self) -> Kernel {
@@ -168,22 +181,20 @@ impl Model {
     }
 
     /// Scores the gaps of a text. `given` says what stands in each, and is empty if nothing can.
+    /// `user_words` has the lengths of those that start at each unit, as bits, or is empty.
     /// `settled` has the gaps that a person has decided, and whether each is a boundary.
     #[inline(always)]
     pub(crate) fn score(
         &self,
         symbols: &[Symbol],
         given: &[u8],
-        user_words: &[Match],
+        user_words: &[u8],
         settled: &[(usize, bool)],
         Scored { reader, scores }: &mut Scored,
     ) {
         let Parts { card, alphabet, lexicon, scorer, .. } = &*self.parts;
         reader.read(alphabet, lexicon.as_ref(), symbols, || true);
-        user_words
-            .iter()
-            .filter(|found| !found.is_forbidden)
-            .for_each(|found| reader.words.add(found.units.clone()));
+        reader.words.add(user_words);
         settled.iter().for_each(|&(gap, is_boundary)| reader.words.settle(gap, is_boundary));
         scores.reshape(card.job.classes(card.tags), symbols.len());
         scorer.score(self.kernel, reader.evidence(symbols, given), scores);

@@ -71,9 +71,9 @@ impl Dense {
     }
 }
 
-/// Rounds a value within ±127. Unlike `as`, this compiles to two vector instructions.
+/// Rounds a value that fits in a byte. Unlike `as`, this compiles to two vector instructions.
 #[inline(always)]
-pub(super) fn round_to_i8(value: f32) -> i8 {
+pub(crate) fn round_to_i8(value: f32) -> i8 {
     /// At this magnitude a float's last bit is worth one.
     const SHIFT: f32 = (3 << 22) as f32;
     (value + SHIFT).to_bits() as i8

@@ -10,6 +10,7 @@ use std::ops::{Range, RangeInclusive};
 use super::grown;
 use crate::Result;
 use crate::model::archive::{Archive, ArchiveWriter, Tensor};
+use crate::perfect_hash::{Packing, Placement, slot};
 use crate::text::alphabet::{EDGE, Symbol};
 
 /// The lengths of the words in a lexicon, in units.
@@ -67,10 +68,27 @@ impl WordMarks {
         [starting, ending]
     }
 
-    /// Tells the network of a further word, if it has a lexicon and the length fits.
-    pub(crate) fn add(&mut self, units: Range<usize>) {
-        if !self.starting.is_empty() && WORD_LENGTHS.contains(&units.len()) {
-            self.starting[REACH + units.start] |= (Usage::Whole as u8) << shift(units.len());
+    /// Tells the network of further words, if it has a lexicon. For each unit, bit `n` of `lengths`
+    /// stands for a word of `n + 1` units.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, lengths: &[u8]) {
+        for (marks, lengths) in self.starting.iter_mut().skip(REACH).zip(lengths) {
+            for length in 2..REACH + 2 {
+                *marks |= (lengths >> (length - 1) & 1) * ((Usage::Whole as u8) << shift(length));
+            }
+        }
+    }
+
+    /// For each unit, in the form that [`add`](Self::add) takes, the lengths of the words that
+    /// start there: all of them, or only those that are not mostly split.
+    #[inline(always)]
+    pub(crate) fn lengths(&self, with_split: bool, lengths: &mut [u8]) {
+        let wanted = if with_split { 0b11 } else { Usage::Listed as u8 };
+        lengths.fill(0);
+        for (lengths, marks) in lengths.iter_mut().zip(self.starting.iter().skip(REACH)) {
+            for length in 2..REACH + 2 {
+                *lengths |= u8::from(marks & wanted << shift(length) != 0) << (length - 1);
+            }
         }
     }
 
@@ -108,21 +126,6 @@ fn extend(hash: u64, symbol: Symbol) -> u64 {
 }
 
 #[inline(always)]
-fn scale(hash: u32, length: usize) -> usize {
-    ((u64::from(hash) * length as u64) >> 32) as usize
-}
-
-#[inline(always)]
-fn bucket(hash: u64, buckets: usize) -> usize {
-    scale((hash >> 32) as u32, buckets)
-}
-
-#[inline(always)]
-fn slot(hash: u64, pilot: u16, slots: usize) -> usize {
-    scale(((hash ^ u64::from(pilot)).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) as u32, slots)
-}
-
-#[inline(always)]
 fn fingerprint(hash: u64) -> u16 {
     (hash >> 16) as u16 & FINGERPRINT_MASK
 }
@@ -135,7 +138,7 @@ fn flags(entry: u16) -> u8 {
     (entry & entry.wrapping_sub(u32::from(!FINGERPRINT_MASK) + 1) >> 16) as u8
 }
 
-/// The n-grams of one length. A bucket's pilot sends its keys to slots that no other key has.
+/// The n-grams of one length.
 #[derive(Clone)]
 struct Level {
     pilots: Tensor<u16>,
@@ -148,44 +151,17 @@ impl Level {
     fn lookup(&self) -> impl Fn(u64) -> u16 {
         let (pilots, entries): (&[u16], &[u16]) = (&self.pilots, &self.entries);
         #[inline(always)]
-        move |hash| {
-            let pilot = pilots[bucket(hash, pilots.len())];
-            entries[slot(hash, pilot, entries.len())] ^ fingerprint(hash)
-        }
+        move |hash| entries[slot(hash, pilots, entries.len())] ^ fingerprint(hash)
     }
 
     fn new(flags: &BTreeMap<u64, u16>) -> Self {
-        let mut slots = flags.len() + flags.len() / 16 + 1;
-        loop {
-            if let Some(level) = Self::with_slots(flags, slots) {
-                return level;
-            }
-            slots += slots / 8 + 1;
+        const TIGHT: Packing = Packing { keys_per_bucket: 5, keys_per_spare_slot: 16 };
+        let placement = Placement::new(&flags.keys().copied().collect::<Vec<_>>(), TIGHT);
+        let mut entries = vec![0; placement.slots];
+        for (&hash, flags) in flags {
+            entries[placement.slot(hash)] = fingerprint(hash) | flags;
         }
-    }
-
-    fn with_slots(flags: &BTreeMap<u64, u16>, slots: usize) -> Option<Self> {
-        const KEYS_PER_BUCKET: usize = 5;
-        let mut pilots = vec![0; flags.len() / KEYS_PER_BUCKET + 1];
-        let mut entries = vec![0; slots];
-        let (keys, buckets) = (flags.keys().copied().collect::<Vec<u64>>(), pilots.len());
-        let mut groups: Vec<&[u64]> =
-            keys.chunk_by(|&a, &b| bucket(a, buckets) == bucket(b, buckets)).collect();
-        groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-        for group in groups {
-            let pilot = (0..=u16::MAX).find(|&pilot| {
-                group.iter().enumerate().all(|(index, &key)| {
-                    let place = slot(key, pilot, slots);
-                    entries[place] == 0
-                        && group[..index].iter().all(|&other| slot(other, pilot, slots) != place)
-                })
-            })?;
-            pilots[bucket(group[0], buckets)] = pilot;
-            for &key in group {
-                entries[slot(key, pilot, slots)] = fingerprint(key) | flags[&key];
-            }
-        }
-        Some(Self { pilots: Tensor::copy_of(&pilots), entries: Tensor::copy_of(&entries) })
+        Self { pilots: Tensor::copy_of(&placement.pilots), entries: Tensor::copy_of(&entries) }
     }
 }
 

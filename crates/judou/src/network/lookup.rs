@@ -11,8 +11,10 @@ use super::features::{Evidence, Feature, bigram_row};
 use super::{Scorer, Scores};
 use crate::Result;
 use crate::gaps::GapClass;
+use crate::kernel::memory::prefetch;
 use crate::kernel::{Kernel, LANES};
 use crate::model::archive::{Archive, Tensor};
+use crate::text::alphabet::Symbol;
 use crate::text::units::MARGIN;
 
 /// The numbers in one part of a vector, and so in the hidden layer.
@@ -52,6 +54,15 @@ impl Lookup {
     }
 
     #[inline(always)]
+    fn prefetch_bigrams(&self, symbols: &[Symbol]) {
+        let bigrams = self.tables[3].as_chunks::<BIGRAM>().0;
+        let bits = bigrams.len().ilog2();
+        for &[own, next] in symbols.array_windows() {
+            prefetch(bigrams, bigram_row(own, next, bits) as usize);
+        }
+    }
+
+    #[inline(always)]
     fn score_gaps(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores) {
         let rows = |table: usize| self.tables[table].as_chunks::<VECTOR>().0;
         let (characters, starting, ending) = (rows(0), &rows(1)[..256], &rows(2)[..256]);
@@ -60,8 +71,11 @@ impl Lookup {
         let (mut pending, mut hidden) = ([[0; PART]; 3], [[0; PART]; LANES]);
         // Each unit completes the gap before its left neighbour. The gaps beside an edge are cut anyway.
         let units = MARGIN - 1..evidence.symbols.len() - MARGIN + 1;
+        let block =
+            |first: usize| &evidence.symbols[first.min(units.end)..=units.end.min(first + LANES)];
         for first in units.clone().step_by(LANES) {
-            let symbols = &evidence.symbols[first..=units.end.min(first + LANES)];
+            self.prefetch_bigrams(block(first + 2 * LANES));
+            let symbols = block(first);
             let [starts, ends] = evidence.words.from::<LANES>(first);
             for (lane, &[own, next]) in (0..LANES).zip(symbols.array_windows()) {
                 let bigram = bigrams[bigram_row(own, next, bits) as usize];
@@ -90,6 +104,12 @@ impl Lookup {
 }
 
 impl Scorer for Lookup {
+    fn prefetch(&self, symbols: &[Symbol]) {
+        self.prefetch_bigrams(
+            &symbols[MARGIN..(symbols.len() - MARGIN + 1).min(2 * LANES + MARGIN)],
+        );
+    }
+
     fn score(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores) {
         kernel.vectorize(
             #[inline(always)]

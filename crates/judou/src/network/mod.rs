@@ -12,6 +12,7 @@ mod window;
 
 use std::cell::RefCell;
 
+pub(crate) use self::dense::round_to_i8;
 use self::embedding::Embedding;
 use self::features::Evidence;
 use self::lookup::Lookup;
@@ -20,6 +21,7 @@ use self::sequences::{Sequence, sequences};
 use self::window::Window;
 use crate::kernel::{Kernel, LANES};
 use crate::model::archive::Archive;
+use crate::text::alphabet::Symbol;
 use crate::text::units::{MARGIN, lines};
 use crate::{Card, Family, Job, Result};
 
@@ -28,6 +30,9 @@ pub trait Scorer: Send + Sync {
     /// Scores every gap that has a unit of the text beside it. Where a job has no use for the
     /// gaps beside an edge, their scores may be any finite numbers.
     fn score(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores);
+
+    /// Starts to load what scoring the start of a text will need.
+    fn prefetch(&self, _symbols: &[Symbol]) {}
 }
 
 /// Log probabilities, up to a constant for each gap, stored class by class.

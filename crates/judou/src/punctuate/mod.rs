@@ -15,7 +15,8 @@ pub use self::addition::{Addition, Quotes, insert};
 use self::bare::Bare;
 use self::odds::{Odds, STOPS, probabilities};
 use self::placing::Placer;
-use crate::dictionary::{Dictionary, Match};
+use crate::dictionary::matches::Matches;
+use crate::dictionary::{Dictionary, Finder};
 use crate::gaps::{CUT, JOIN, probability};
 use crate::marks::{Gap, Group, is_break};
 use crate::model::Scored;
@@ -41,7 +42,8 @@ struct Scratch {
     bare: Bare,
     scored: Scored,
     margins: Vec<f32>,
-    matches: Vec<Match>,
+    finder: Finder,
+    matches: Matches,
     additions: Vec<Addition>,
 }
 
@@ -70,7 +72,7 @@ impl Punctuator {
 
     /// Adds no mark inside these words, in place of any given before, unless the network is sure of one.
     pub fn user_words(self, entries: impl IntoIterator<Item = Entry>) -> Result<Self> {
-        let dictionary = Dictionary::new(self.model.terms_and(entries), |word| word.into())?;
+        let dictionary = self.model.dictionary(entries, |word| word.into())?;
         Ok(Self { dictionary, ..self })
     }
 
@@ -182,14 +184,18 @@ impl Punctuator {
     }
 
     fn decide(&self, piece: &str, corrections: &[Correction<'_>], scratch: &mut Scratch) {
-        let Scratch { units, bare, scored, margins, matches, additions } = scratch;
+        let Scratch { units, bare, scored, margins, finder, matches, additions } = scratch;
         units.read(piece, self.model.alphabet());
         bare.read(piece, units);
         corrections.iter().for_each(|correction| bare.settle(units, correction));
         self.model.score(&bare.symbols, &bare.shown, &[], &[], scored);
         let has_tags = self.model.card().tags.is_some();
-        self.dictionary.find(piece, &units.offsets, matches);
-        user_words::seal(matches, (!has_tags).then_some(&scored.scores), &mut bare.given);
+        self.dictionary.find(piece, &units.offsets, finder, matches);
+        user_words::seal(
+            matches.wanted(units.inner()),
+            (!has_tags).then_some(&scored.scores),
+            &mut bare.given,
+        );
         if has_tags {
             margins.clear();
             margins.extend(bare.given.iter().map(|given| match given.marks.mark {

@@ -7,13 +7,15 @@ mod tokens;
 mod user_words;
 
 use std::cell::Cell;
-use std::ops::Range;
 
+use self::search::Parts;
 use self::tokens::Place;
 pub use self::tokens::Token;
 use self::user_words::UserWords;
-use crate::dictionary::{Dictionary, Match};
+use crate::dictionary::matches::Matches;
+use crate::dictionary::{Dictionary, Finder};
 use crate::gaps::settle;
+use crate::kernel::memory::on_huge_pages;
 use crate::model::Scored;
 use crate::network::grown;
 use crate::text::pieces;
@@ -38,9 +40,11 @@ struct Scratch {
     units: Units,
     margins: Vec<f32>,
     scored: Scored,
-    matches: Vec<Match>,
+    finder: Finder,
+    matches: Matches,
+    user_words: UserWords,
     cuts: Vec<u32>,
-    parts: Vec<Range<usize>>,
+    parts: Parts,
 }
 
 thread_local! {
@@ -66,10 +70,7 @@ impl Segmenter {
     /// Prefers these words, in place of any given before. One comes out whole unless it would tear
     /// a word that the network is sure of.
     pub fn user_words(self, entries: impl IntoIterator<Item = Entry>) -> Result<Self> {
-        Ok(Self {
-            dictionary: Dictionary::new(self.model.terms_and(entries), |word| word.into())?,
-            ..self
-        })
+        Ok(Self { dictionary: self.model.dictionary(entries, |word| word.into())?, ..self })
     }
 
     /// Makes user words hard rules, except inside a run of letters or digits.
@@ -103,7 +104,7 @@ impl Segmenter {
         /// A little under the mean length of a Chinese word.
         const BYTES_PER_WORD: usize = 4;
         if self.search || self.confidence || text.len() > PIECE_BYTES {
-            let mut tokens = Vec::with_capacity(text.len() / BYTES_PER_WORD);
+            let mut tokens = on_huge_pages(Vec::with_capacity(text.len() / BYTES_PER_WORD));
             self.for_each(text, |token| tokens.push(token));
             return tokens;
         }
@@ -142,8 +143,8 @@ impl Segmenter {
             let piece = &text[start.byte..][..self.first_piece(&text[start.byte..])];
             let cut_count = self.decide(piece, &[], &mut scratch);
             let Scratch { units, scored, matches, cuts, parts, .. } = &mut scratch;
-            search::find_all(units, &cuts[..cut_count], &scored.reader.words, matches, parts);
-            for part in parts {
+            parts.find_short(&units.kinds, &scored.reader.words, matches);
+            for part in parts.all_words(units, &cuts[..cut_count], matches) {
                 let (from, to) = (units.offsets[part.start], units.offsets[part.end]);
                 words.push(start.token(&piece[units.bytes(part.clone())], from, to, None));
                 start.position += 1;
@@ -193,20 +194,19 @@ impl Segmenter {
 
     #[inline(always)]
     fn find_cuts(&self, piece: &str, settled: &[(usize, bool)], scratch: &mut Scratch) -> usize {
-        let Scratch { units, margins, scored, matches, cuts, .. } = scratch;
+        let Scratch { units, margins, scored, finder, matches, user_words, cuts, parts } = scratch;
         units.read(piece, self.model.alphabet());
+        self.model.parts().scorer.prefetch(&units.symbols);
         rules::apply(piece, units, self.model.card().parts_units, margins);
-        self.dictionary.find(piece, &units.offsets, matches);
-        self.model.score(&units.symbols, &[], matches, settled, scored);
+        self.dictionary.find(piece, &units.offsets, finder, matches);
+        self.model.score(&units.symbols, &[], &matches.short, settled, scored);
         let gaps = units.inner().start..units.inner().end + 1;
         self.model.add_margins(scored, self.split_names, &units.symbols, margins);
-        if !matches.is_empty() {
-            UserWords {
-                kinds: &units.kinds,
-                lexicon_words: &scored.reader.words,
-                force: self.force,
-            }
-            .apply(matches, margins);
+        if !self.dictionary.is_empty() {
+            user_words.apply(matches, &units.kinds, &scored.reader.words, self.force, margins);
+        }
+        if self.search {
+            parts.find_short(&units.kinds, &scored.reader.words, matches);
         }
         settle(settled, margins);
         let cuts = grown(cuts, gaps.len());

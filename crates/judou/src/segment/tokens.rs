@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Scratch, search};
+use super::Scratch;
 use crate::gaps::certainty;
 use crate::text::kind::Kind;
 use crate::text::units::{MARGIN, Offset, Units};
@@ -106,7 +106,7 @@ impl Scratch {
         [search, alternatives, confidence]: [bool; 3],
         visit: &mut impl FnMut(Token<'a>),
     ) {
-        let Self { units, margins, scored, matches, cuts, parts } = self;
+        let Self { units, margins, matches, cuts, parts, .. } = self;
         let (start, mut next) = (*place, *place);
         for Stretch { token, units: word, is_word } in
             stretches(piece, units, &cuts[..cut_count], &mut next)
@@ -120,11 +120,11 @@ impl Scratch {
             let of_word = Place { position: token.position, ..start };
             visit(Token { confidence, ..token });
             if search {
-                search::find_parts(&word, &units.kinds, &scored.reader.words, matches, parts);
+                parts.find(&word, &units.kinds, matches);
                 if alternatives {
-                    search::add_alternatives(&word, margins, parts);
+                    parts.add_alternatives(&word, margins);
                 }
-                for part in &*parts {
+                for part in &parts.found {
                     let (from, to) = (units.offsets[part.start], units.offsets[part.end]);
                     visit(of_word.token(&piece[units.bytes(part.clone())], from, to, confidence));
                 }

@@ -1,12 +1,16 @@
 //! Decides which occurrences of user words become tokens.
+//!
+//! A large dictionary has nearly every word of a text, so the work is done in loops over all the
+//! units that do not branch. Only words that cross each other are weighed one by one.
 
 use std::ops::Range;
 
 use super::rules::isolate;
-use crate::dictionary::Match;
 use crate::dictionary::choice::{break_up_forbidden, choose, cost_of_joining, is_inside_run};
-use crate::gaps::JOIN;
-use crate::network::lexicon::{Usage, WordMarks};
+use crate::dictionary::matches::{Matches, SHORT};
+use crate::gaps::{CUT, JOIN};
+use crate::network::lexicon::WordMarks;
+use crate::network::{grown, round_to_i8};
 use crate::text::kind::Kind;
 
 /// The log odds from which the network counts as sure of a word that is in its lexicon.
@@ -15,51 +19,195 @@ const SURE_OF_KNOWN_WORD: f32 = 1.0;
 const SURE_OF_NEW_WORD: f32 = 6.0;
 /// What a user word gains for each unit that it is longer than the word that it would tear.
 const GAIN_PER_UNIT: f32 = 3.0;
-/// No longer word is looked for around a gap, which keeps the time linear.
+/// A torn word is measured no further than this on each side of a gap.
 const LONGEST_TORN: usize = 16;
+/// The gaps that one vector instruction takes.
+const BLOCK: usize = 32;
+/// Longer than any user word.
+const NEVER: u8 = u8::MAX;
 
-/// What is known about a text before user words are applied.
-pub(super) struct UserWords<'a> {
-    pub(super) kinds: &'a [Kind],
-    pub(super) lexicon_words: &'a WordMarks,
-    pub(super) force: bool,
+/// Working memory, with a number for each unit or gap.
+#[derive(Default)]
+pub(super) struct UserWords {
+    /// Whether the network closes a gap, and the lengths of the lexicon's words from a unit on.
+    /// Both start [`LONGEST_TORN`] early.
+    joined: Vec<u8>,
+    lengths: Vec<u8>,
+    /// The length of the network's word around a gap, and those of the lexicon's from its start on.
+    torn: Vec<u8>,
+    known: Vec<u8>,
+    /// The least length of a user word that may start or end at a gap.
+    least: Vec<u8>,
+    /// The length of the longest user word that may stand from a unit on.
+    longest: Vec<u8>,
+    /// How many units, from this one on, the words so far cover.
+    covered: Vec<u8>,
 }
 
-impl UserWords<'_> {
+impl UserWords {
     /// Overwrites the margins in and around each user word that is taken.
-    pub(super) fn apply(&self, matches: &[Match], margins: &mut [f32]) {
-        let wanted = matches
-            .iter()
-            .filter(|found| !found.is_forbidden && self.may_stand(&found.units, margins));
-        for found in choose(wanted.collect(), |found| objection(&found.units, margins)) {
-            isolate(found.units.clone(), margins);
+    #[inline(always)]
+    pub(super) fn apply(
+        &mut self,
+        matches: &Matches,
+        kinds: &[Kind],
+        lexicon_words: &WordMarks,
+        force: bool,
+        margins: &mut [f32],
+    ) {
+        if !matches.long.is_empty() || matches.short.iter().fold(0, |all, own| all | own) != 0 {
+            if force {
+                self.allow_all_but_runs(kinds, margins);
+            } else {
+                self.measure_torn_words(lexicon_words, margins);
+                self.allow_by_resistance(kinds, margins);
+            }
+            self.find_longest(matches);
+            let crossing = self.set_crossing_aside(matches);
+            let chosen =
+                (!crossing.is_empty()).then(|| choose(crossing, |word| objection(word, margins)));
+            self.isolate_outermost(margins);
+            chosen.into_iter().flatten().for_each(|word| _ = isolate(word, margins));
         }
-        break_up_forbidden(matches, self.kinds, margins);
+        if !matches.forbidden.is_empty() {
+            break_up_forbidden(&matches.forbidden, kinds, margins);
+        }
     }
 
-    fn may_stand(&self, word: &Range<usize>, margins: &[f32]) -> bool {
-        [word.start, word.end].into_iter().all(|gap| match margins[gap] {
-            margin if margin > 0.0 => true,
-            _ if self.force => !is_inside_run(self.kinds, gap),
+    #[inline(always)]
+    fn allow_all_but_runs(&mut self, kinds: &[Kind], margins: &[f32]) {
+        let least = grown(&mut self.least, margins.len() + SHORT);
+        for gap in 1..margins.len() {
+            least[gap] = if margins[gap] > 0.0 || !is_inside_run(kinds, gap) { 1 } else { NEVER };
+        }
+    }
+
+    #[inline(always)]
+    fn measure_torn_words(&mut self, lexicon_words: &WordMarks, margins: &[f32]) {
+        let gaps = margins.len().next_multiple_of(BLOCK);
+        let joined = grown(&mut self.joined, LONGEST_TORN + gaps + LONGEST_TORN);
+        for (joined, &margin) in joined[LONGEST_TORN..].iter_mut().zip(margins) {
+            *joined = if margin > 0.0 { 0 } else { u8::MAX };
+        }
+        joined[LONGEST_TORN + margins.len()..].fill(0);
+        let lengths = grown(&mut self.lengths, LONGEST_TORN + gaps);
+        lexicon_words.lengths(false, &mut lengths[LONGEST_TORN..]);
+        let (torn, known) = (grown(&mut self.torn, gaps), grown(&mut self.known, gaps));
+        let blocks = torn.as_chunks_mut().0.iter_mut().zip(known.as_chunks_mut().0);
+        for ((torn, known), first) in blocks.zip((LONGEST_TORN..).step_by(BLOCK)) {
+            // Each is all ones for as long as the word goes on in its direction.
+            let (mut before, mut after) = (block(joined, first), block(joined, first));
+            let (mut length, mut starting) = ([1_u8; BLOCK], [0; BLOCK]);
+            for distance in 1..LONGEST_TORN + 1 {
+                let (earlier, later) =
+                    (block(joined, first - distance), block(joined, first + distance));
+                let (from_there, mut goes_on) = (block(lengths, first - distance), 0);
+                for gap in 0..BLOCK {
+                    starting[gap] = starting[gap] & !before[gap] | from_there[gap] & before[gap];
+                    before[gap] &= earlier[gap];
+                    length[gap] = length[gap].wrapping_sub(before[gap]).wrapping_sub(after[gap]);
+                    after[gap] &= later[gap];
+                    goes_on |= before[gap] | after[gap];
+                }
+                if goes_on == 0 {
+                    break;
+                }
+            }
+            (*torn, *known) = (length, starting);
+        }
+    }
+
+    /// The surer the network is of a word, the longer a user word must be to tear it.
+    #[inline(always)]
+    fn allow_by_resistance(&mut self, kinds: &[Kind], margins: &[f32]) {
+        let gaps = margins.len();
+        let least = &mut grown(&mut self.least, gaps + SHORT)[..gaps];
+        let (torn, known, kinds) = (&self.torn[..gaps], &self.known[..gaps], &kinds[..gaps]);
+        for gap in 0..gaps {
+            let (certainty, torn) = (-margins[gap], u32::from(torn[gap]));
+            let is_known = (u32::from(known[gap]) << 1) >> torn.min(31) & 1 != 0;
+            let excess = certainty - if is_known { SURE_OF_KNOWN_WORD } else { SURE_OF_NEW_WORD };
             // The rules join any run of Hangul or kana only for want of knowing its words.
-            JOIN => self.kinds[gap] == Kind::Syllable && word.len() > 1,
-            margin => -margin < self.resistance(word, gap, margins),
-        })
+            let yields = (excess < 0.0) | (margins[gap] == JOIN) & (kinds[gap] == Kind::Syllable);
+            let outweighing = torn as f32 + (excess / GAIN_PER_UNIT).floor() + 1.0;
+            let length = if yields { 2.0 } else { outweighing };
+            let length = if certainty < SURE_OF_KNOWN_WORD { 1.0 } else { length };
+            least[gap] =
+                round_to_i8(if length < NEVER.into() { length } else { NEVER.into() }) as u8;
+        }
     }
 
-    /// How sure the network must be of the word around `gap` for `word` not to tear it.
-    fn resistance(&self, word: &Range<usize>, gap: usize, margins: &[f32]) -> f32 {
-        let joined = |margin: &&f32| **margin <= 0.0;
-        let before = margins[..gap].iter().rev().take(LONGEST_TORN).take_while(joined).count();
-        let after = margins[gap..].iter().take(LONGEST_TORN).take_while(joined).count();
-        let torn = gap - before - 1..gap + after;
-        let sure = match self.lexicon_words.usage(torn.clone()) {
-            Some(Usage::Whole | Usage::Listed) => SURE_OF_KNOWN_WORD,
-            _ if word.len() == 1 => SURE_OF_KNOWN_WORD,
-            _ => SURE_OF_NEW_WORD,
-        };
-        sure + GAIN_PER_UNIT * word.len().saturating_sub(torn.len()) as f32
+    #[inline(always)]
+    fn may_stand(&self, word: &Range<usize>) -> bool {
+        usize::from(self.least[word.start].max(self.least[word.end])) <= word.len()
     }
+
+    #[inline(always)]
+    fn find_longest(&mut self, matches: &Matches) {
+        self.longest.clear();
+        let windows = self.least.array_windows::<{ SHORT + 1 }>();
+        self.longest.extend(matches.short.iter().zip(windows).map(
+            #[inline(always)]
+            |(lengths, least)| {
+                let mut longest = 0;
+                for length in 1..SHORT as u8 + 1 {
+                    let is_found = lengths & 1 << (length - 1) != 0;
+                    let may_stand = least[0].max(least[usize::from(length)]) <= length;
+                    longest = if is_found & may_stand { length } else { longest };
+                }
+                longest
+            },
+        ));
+        for word in &matches.long {
+            if self.may_stand(word) {
+                self.longest[word.start] = word.len() as u8;
+            }
+        }
+    }
+
+    /// Takes each chain of words that cross out of `longest`, and returns all the words in them.
+    #[inline(always)]
+    fn set_crossing_aside(&mut self, matches: &Matches) -> Vec<Range<usize>> {
+        let (mut crossings, mut left) = (Vec::new(), 0_i32);
+        let covered = grown(&mut self.covered, self.longest.len());
+        for (unit, (covered, &longest)) in covered.iter_mut().zip(&self.longest).enumerate() {
+            left -= 1;
+            if (left - 1).cast_unsigned() < u32::from(longest.saturating_sub(1)) {
+                crossings.push(unit);
+            }
+            left = left.max(longest.into());
+            *covered = left as u8;
+        }
+        let mut words = Vec::new();
+        for unit in crossings {
+            if self.covered[unit] == 0 {
+                continue;
+            }
+            let goes_on = |covered: &&u8| **covered > 1;
+            let before = self.covered[..unit].iter().rev().take_while(goes_on).count();
+            let after = self.covered[unit..].iter().take_while(goes_on).count();
+            let chain = unit - before..unit + after + 1;
+            words.extend(matches.wanted(chain.clone()).filter(|word| self.may_stand(word)));
+            self.longest[chain.clone()].fill(0);
+            self.covered[chain].fill(0);
+        }
+        words
+    }
+
+    /// Of nested words, the longer wins.
+    #[inline(always)]
+    fn isolate_outermost(&self, margins: &mut [f32]) {
+        let around = self.covered.iter().zip(&self.longest[1..]);
+        for (margin, (&covered, &next)) in margins[1..].iter_mut().zip(around) {
+            let at_most_an_end = if covered | next != 0 { CUT } else { *margin };
+            *margin = if covered > 1 { JOIN } else { at_most_an_end };
+        }
+    }
+}
+
+#[inline(always)]
+fn block(values: &[u8], first: usize) -> [u8; BLOCK] {
+    values[first..][..BLOCK].as_chunks().0[0]
 }
 
 /// The evidence against a word's two ends, and against its being whole, less what its length

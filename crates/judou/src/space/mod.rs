@@ -97,10 +97,7 @@ impl Spacer {
 
     /// Spaces these words as they are written, in place of any given before. Particles may follow.
     pub fn user_words(self, entries: impl IntoIterator<Item = Entry>) -> Result<Self> {
-        Ok(Self {
-            dictionary: Dictionary::new(self.model.terms_and(entries), user_words::pattern)?,
-            ..self
-        })
+        Ok(Self { dictionary: self.model.dictionary(entries, user_words::pattern)?, ..self })
     }
 
     /// Ignores the given spaces, but for those between letters or digits that are not Hangul.

@@ -1,16 +1,18 @@
 //! User words in Korean: found whatever their spacing, spaced as written, and open to particles.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::bare::Bare;
 use crate::dictionary::choice::{break_up_forbidden, choose, cost_of_joining, is_inside_run};
-use crate::dictionary::{Dictionary, Match};
+use crate::dictionary::matches::Matches;
+use crate::dictionary::{Dictionary, Finder};
 use crate::gaps::{CUT, JOIN};
 use crate::text::kind::Kind;
-use crate::text::units::Offset;
+use crate::text::units::{MARGIN, Offset};
 
 /// The log odds from which the network counts as sure that no word starts or ends at a gap.
 const SURE: f32 = 2.0;
@@ -32,26 +34,27 @@ pub(super) fn pattern(word: &str) -> Cow<'_, str> {
 pub(super) struct UserWords {
     text: String,
     offsets: Vec<Offset>,
-    matches: Vec<Match>,
+    finder: Finder,
+    matches: Matches,
 }
 
 impl UserWords {
     /// Overwrites the margins before and inside each user word that is taken.
     pub(super) fn apply(&mut self, dictionary: &Dictionary, text: &str, bare: &mut Bare) {
         self.compose(text, bare);
-        dictionary.find(&self.text, &self.offsets, &mut self.matches);
-        let inner_gaps = |found: &Match| {
-            (found.units.start + 1..found.units.end).zip(spacing(dictionary.word(found)))
+        dictionary.find(&self.text, &self.offsets, &mut self.finder, &mut self.matches);
+        let inner_gaps = |found: &Range<usize>| {
+            (found.start + 1..found.end).zip(spacing(dictionary.written(self.text_of(found))))
         };
-        let objection = |found: &Match| {
+        let objection = |found: &Range<usize>| {
             let inside = inner_gaps(found).map(|(gap, is_spaced)| {
                 cost_of_joining(if is_spaced { -bare.margins[gap] } else { bare.margins[gap] })
             });
-            cost_of_joining(-bare.margins[found.units.start]) + inside.sum::<f32>()
+            cost_of_joining(-bare.margins[found.start]) + inside.sum::<f32>()
         };
-        let may_stand = |found: &&Match| {
-            let (start, end) = (found.units.start, found.units.end);
-            let sure = SURE + GAIN_PER_UNIT * found.units.len().saturating_sub(2) as f32;
+        let may_stand = |found: &Range<usize>| {
+            let (start, end) = (found.start, found.end);
+            let sure = SURE + GAIN_PER_UNIT * found.len().saturating_sub(2) as f32;
             // 대학교수 must not take the 수 of 대학교 수업.
             let tears_next = inner_gaps(found)
                 .any(|(gap, is_spaced)| !is_spaced && bare.margins[gap] > SURE)
@@ -66,17 +69,18 @@ impl UserWords {
             let cuts_run = [start, end]
                 .into_iter()
                 .any(|gap| bare.margins[gap] == JOIN && is_inside_run(&bare.units.kinds, gap));
-            !found.is_forbidden
-                && starts_word
+            starts_word
                 && !(tears_next || fuses_protected || cuts_run || bare.margins[start] == JOIN)
         };
-        for found in choose(self.matches.iter().filter(may_stand).collect(), objection) {
-            let (start, end) = (found.units.start, found.units.end);
+        for found in
+            choose(self.matches.wanted(bare.units.inner()).filter(may_stand).collect(), objection)
+        {
+            let (start, end) = (found.start, found.end);
             // After a bracket or a quotation mark, only the network knows whether a space belongs.
             if bare.units.kinds[start - 1] != Kind::Plain {
                 bare.margins[start] = CUT;
             }
-            for (gap, is_spaced) in inner_gaps(found) {
+            for (gap, is_spaced) in inner_gaps(&found) {
                 bare.margins[gap] = if is_spaced { CUT } else { JOIN };
             }
             if PARTICLES
@@ -86,24 +90,33 @@ impl UserWords {
                 bare.margins[end] -= PARTICLE_PULL;
             }
         }
-        break_up_forbidden(&self.matches, &bare.units.kinds, &mut bare.margins);
+        break_up_forbidden(&self.matches.forbidden, &bare.units.kinds, &mut bare.margins);
     }
 
     fn compose(&mut self, text: &str, bare: &Bare) {
         self.text.clear();
         self.offsets.clear();
-        for unit in 0..bare.units.kinds.len() {
-            self.offsets.push(Offset { byte: self.text.len() as u32, character: 0 });
+        self.offsets.resize(MARGIN + 1, Offset::default());
+        let mut next = Offset::default();
+        for unit in bare.units.inner() {
             if bare.units.kinds[unit] == Kind::Space {
                 self.text.push('\n');
-                continue;
+            } else {
+                let bytes = bare.units.bytes(unit..unit + 1);
+                match &text[bytes.start..bytes.end - bare.spaces[unit + 1] as usize] {
+                    single if single.chars().nth(1).is_none() => self.text.push_str(single),
+                    cluster => self.text.extend(cluster.nfc()),
+                }
             }
-            let bytes = bare.units.bytes(unit..unit + 1);
-            match &text[bytes.start..bytes.end - bare.spaces[unit + 1] as usize] {
-                single if single.chars().nth(1).is_none() => self.text.push_str(single),
-                cluster => self.text.extend(cluster.nfc()),
-            }
+            next.character += self.text[next.byte as usize..].chars().count() as u32;
+            next.byte = self.text.len() as u32;
+            self.offsets.push(next);
         }
+        self.offsets.resize(bare.units.kinds.len(), next);
+    }
+
+    fn text_of(&self, units: &Range<usize>) -> &str {
+        &self.text[self.offsets[units.start].byte as usize..self.offsets[units.end].byte as usize]
     }
 
     /// The Hangul from a gap to the next space or mark.
@@ -114,8 +127,7 @@ impl UserWords {
             .take(LONGEST_PARTICLE)
             .take_while(|&&margin| margin <= 0.0)
             .count();
-        let word = &self.text
-            [self.offsets[gap].byte as usize..self.offsets[gap + 1 + length].byte as usize];
+        let word = self.text_of(&(gap..gap + 1 + length));
         word.trim_end_matches(|character: char| !character.is_alphabetic())
     }
 }

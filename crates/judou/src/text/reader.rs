@@ -10,6 +10,8 @@ use encoding_rs::{Decoder, DecoderResult};
 use crate::{Error, Result};
 
 const READ_BYTES: usize = 256 << 10;
+/// In bytes. The corpus text8, which is one line, has under a fifth of this.
+const LONGEST_LINE: usize = 512 << 20;
 
 /// The encoding of a file without a byte order mark, parsed from a label such as `gbk`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,16 +112,34 @@ impl<'a> TextReader<'a> {
 
     /// Passes each line, without its LF, CR LF or CR, to `parse`.
     /// The reason that `parse` gives for refusing one becomes an error with the name and line.
-    pub fn for_each_line(self, mut parse: impl FnMut(&str) -> Result<(), String>) -> Result<()> {
-        let (name, text) = (self.name.clone(), self.read_all()?);
-        for (line, number) in
-            text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')).zip(1..)
-        {
-            parse(line).map_err(|reason| Error::Line {
-                name: name.clone(),
-                line: number,
-                reason,
-            })?;
+    pub fn for_each_line(
+        mut self,
+        mut parse: impl FnMut(&str) -> Result<(), String>,
+    ) -> Result<()> {
+        let (mut text, mut number, mut goes_on) = (String::new(), 0, true);
+        while goes_on {
+            let unfinished = text.len();
+            goes_on = self.read_more(&mut text)?;
+            let fault =
+                |line: usize, reason: String| Error::Line { name: self.name.clone(), line, reason };
+            let finished = match text[unfinished..].rfind('\n') {
+                _ if !goes_on => text.len(),
+                Some(line_feed) => unfinished + line_feed + 1,
+                None if text.len() <= LONGEST_LINE => continue,
+                None => {
+                    return Err(fault(
+                        number + 1,
+                        format!("a line may have at most {} MiB", LONGEST_LINE >> 20),
+                    ));
+                }
+            };
+            for line in
+                text[..finished].lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
+            {
+                number += 1;
+                parse(line).map_err(|reason| fault(number, reason))?;
+            }
+            text.drain(..finished);
         }
         Ok(())
     }
@@ -153,6 +173,28 @@ mod tests {
         for (bytes, label) in saved {
             assert_eq!(lines(bytes, label).unwrap(), ["中文", "", "字"], "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn lines_do_not_depend_on_how_the_bytes_arrive() {
+        let (bytes, mut found) = ("甲\r\n\n乙\r丙\r\r\n丁".as_bytes(), Vec::new());
+        for cut in 1..bytes.len() {
+            let reader =
+                TextReader::new("text", bytes[..cut].chain(&bytes[cut..]), Encoding::default());
+            let keep = |line: &str| {
+                found.push(line.to_owned());
+                Ok(())
+            };
+            reader.for_each_line(keep).unwrap();
+            assert_eq!(std::mem::take(&mut found), ["甲", "", "乙", "丙", "丁"]);
+        }
+    }
+
+    #[test]
+    fn an_endless_line_is_refused() {
+        let reader = TextReader::new("text", std::io::repeat(b'a'), Encoding::default());
+        let message = reader.for_each_line(|_| Ok(())).unwrap_err().to_string();
+        assert_eq!(message, "text:1: a line may have at most 512 MiB");
     }
 
     #[test]

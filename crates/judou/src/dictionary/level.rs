@@ -1,0 +1,105 @@
+//! The nodes of one depth of the trie, in a perfect hash table. A node's number is its slot.
+//!
+//! An entry holds its whole key beside the node, so no other word can pass for one.
+
+use std::hash::{BuildHasher, RandomState};
+use std::hint::select_unpredictable;
+
+use super::matches::Matches;
+use super::node::{Word, may_go_on, note};
+use crate::kernel::memory::{on_huge_pages, prefetch};
+use crate::perfect_hash::{Packing, Placement};
+
+/// An entry has a node, then a code of this many bits, then the number of the node's parent.
+pub(super) const CODE_BITS: u32 = 20;
+
+pub(super) struct Level {
+    /// Unforeseeable, so that no list of words can be made to collide.
+    seed: u64,
+    placement: Placement,
+    entries: Vec<u64>,
+}
+
+/// A search that is still going.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Search {
+    start: u32,
+    slot: u32,
+    key: u64,
+}
+
+impl Search {
+    /// The search from `start` that has come to `parent`, and wants its child with `code`.
+    #[inline(always)]
+    pub(super) fn new(start: usize, parent: u32, code: u32) -> Self {
+        Self { start: start as u32, slot: 0, key: key(parent, code) }
+    }
+}
+
+#[inline(always)]
+fn key(parent: u32, code: u32) -> u64 {
+    u64::from(parent) << CODE_BITS | u64::from(code)
+}
+
+/// No two keys have the same hash.
+#[inline(always)]
+fn hash(key: u64, seed: u64) -> u64 {
+    let mixed = (key ^ seed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    mixed ^ mixed >> u32::BITS
+}
+
+impl Level {
+    /// Takes each word one node on from the one whose number stands beside it.
+    pub(super) fn new(codes: &[u32], words: &mut [(Word, u32)]) -> Self {
+        const LOOSE: Packing = Packing { keys_per_bucket: 4, keys_per_spare_slot: 8 };
+        let seed = RandomState::new().hash_one(());
+        let hashes = words.iter().map(|(word, parent)| hash(key(*parent, word.first(codes)), seed));
+        let mut hashes: Vec<u64> = hashes.collect();
+        hashes.sort_unstable();
+        hashes.dedup();
+        let placement = Placement::new(&hashes, LOOSE);
+        let mut level = Self { seed, entries: on_huge_pages(vec![0; placement.slots]), placement };
+        for (word, number) in words {
+            let key = key(*number, word.first(codes));
+            *number = level.slot(key);
+            let entry = &mut level.entries[*number as usize];
+            *entry = key << u16::BITS | u64::from(word.enter(codes, *entry as u16));
+        }
+        level
+    }
+
+    pub(super) fn slots(&self) -> u32 {
+        self.placement.slots as u32
+    }
+
+    #[inline(always)]
+    fn slot(&self, key: u64) -> u32 {
+        self.placement.slot(hash(key, self.seed)) as u32
+    }
+
+    /// Adds the words of `length` that the searches find, moves those that may go on to the front,
+    /// and counts them. No branch waits for a look-up, so that their cache misses overlap.
+    #[inline(always)]
+    pub(super) fn advance(
+        &self,
+        searches: &mut [Search],
+        codes: &[u32],
+        length: usize,
+        matches: &mut Matches,
+    ) -> usize {
+        let (entries, mut count) = (&self.entries[..], 0);
+        for search in searches.iter_mut() {
+            search.slot = self.slot(search.key);
+            prefetch(entries, search.slot as usize);
+        }
+        for index in 0..searches.len() {
+            let Search { start, slot, key } = searches[index];
+            let (start, entry) = (start as usize, entries[slot as usize]);
+            let node = select_unpredictable(entry >> u16::BITS == key, entry as u16, 0);
+            note(node, start..start + length, matches);
+            searches[count] = Search::new(start, slot, codes[start + length]);
+            count += usize::from(may_go_on(node, codes[start + length]));
+        }
+        count
+    }
+}
