@@ -41,12 +41,24 @@ class Judou:
         return dict(json.loads(self.run([*arguments, "--json"], lines)[0]))
 
 
-def race(contenders: Mapping[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
-    """The least time of each contender. They take turns, so that a slow spell hits them all."""
-    least = dict.fromkeys(contenders, float("inf"))
+def race(
+    contenders: Mapping[str, Callable[[], object]], rounds: int = 3, budget: float = float("inf")
+) -> dict[str, float]:
+    """The least time of each contender. They take turns, so that a slow spell hits them all.
+    No round starts after `budget` seconds."""
+    least, deadline = dict.fromkeys(contenders, float("inf")), time.perf_counter() + budget
     for _ in range(rounds):
         for name, contender in contenders.items():
             start = time.perf_counter()
             contender()
             least[name] = min(least[name], time.perf_counter() - start)
+        if time.perf_counter() > deadline:
+            break
     return least
+
+
+def print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """In Markdown, each row as soon as it comes."""
+    print(f"\n| {' | '.join(heads)} |\n|---|{'--:|' * (len(heads) - 1)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)

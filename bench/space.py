@@ -1,22 +1,16 @@
-"""Korean spacing: accuracy from no spaces and from damaged ones, and speed beside Kiwi.
+"""The accuracy of Korean spacing, from no spaces and from damaged ones.
 
-space.py CORPORA JUDOU [--split dev] [--model FILE] [--no-speed]      needs kiwipiepy for speed
+space.py CORPORA JUDOU [--split dev] [--model FILE]
 """
 
 import argparse
 import random
-import sys
 from pathlib import Path
 from statistics import mean
 
-from common import Judou, race, read_lines, run
+from common import Judou, print_table, read_lines, run
 
-KIWI = """
-import sys, kiwipiepy
-kiwi = kiwipiepy.Kiwi(num_workers=1)
-for line in sys.stdin:
-    print(kiwi.space(line.rstrip(), reset_whitespace=True))
-"""
+COLUMNS = ["F1, `--reset`", "F1, no spaces", "lines kept", "slips mended", "F1, a tenth flipped"]
 
 
 def gaps_of(line: str) -> tuple[str, set[int]]:
@@ -55,36 +49,21 @@ def score_set(judou: Judou, space: list[str], path: Path) -> list[float]:
     ]
 
 
-def print_speed(space: list[str], lines: list[str]) -> None:
-    judou, kiwi = [*space, "--reset", "--threads", "1"], [sys.executable, "-c", KIWI]
-    whole = race({"judou": lambda: run(judou, lines), "Kiwi": lambda: run(kiwi, lines)}, 2)
-    first = race({"judou": lambda: run(judou, lines[:1]), "Kiwi": lambda: run(kiwi, lines[:1])})
-    print("\n| one core, whole process | characters a second | first line, ms |\n|---|--:|--:|")
-    for name, seconds in whole.items():
-        print(f"| {name} | {sum(map(len, lines)) / seconds:,.0f} | {first[name] * 1e3:,.0f} |")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("judou", type=Judou)
     parser.add_argument("--split", default="test")
     parser.add_argument("--model", default="ko")
-    parser.add_argument("--no-speed", action="store_true")
     options = parser.parse_args()
     space = [options.judou.binary, "space", "--model", options.model]
     paths = sorted((options.corpora / "ko" / options.split).glob("*.txt.xz"))
 
     rows = {path.name.split(".")[0]: score_set(options.judou, space, path) for path in paths}
     rows["mean"] = [mean(column) for column in zip(*rows.values())]
-    print(
-        "| set | F1, `--reset` | F1, no spaces | lines kept | slips mended | F1, a tenth flipped |"
+    print_table(
+        ["set", *COLUMNS], ([name, *(f"{own:.2f}" for own in row)] for name, row in rows.items())
     )
-    print("|---|--:|--:|--:|--:|--:|")
-    for name, row in rows.items():
-        print(f"| {name} |", " | ".join(f"{figure:.2f}" for figure in row), "|")
-    if not options.no_speed:
-        print_speed(space, [line.replace(" ", "") for path in paths for line in read_lines(path)])
 
 
 if __name__ == "__main__":

@@ -3,11 +3,10 @@
 //!     search CORPORA [SET...]      the sets are pku/test and wtb/test unless they are named
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hint::black_box;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use judou_bench::{Corpora, race};
+use judou_bench::Corpora;
 use judou_tantivy::JudouTokenizer;
 use tantivy::collector::DocSetCollector;
 use tantivy::query::QueryParser;
@@ -59,7 +58,7 @@ fn main() -> Result<()> {
     }
     let (judou, jieba) = (JudouTokenizer::new()?, JiebaTokenizer::new());
     let words_alone = JiebaTokenizer::with_search_mode(false);
-    let mut rows: [(&str, TextAnalyzer, TextAnalyzer); 4] = [
+    let rows: [(&str, TextAnalyzer, TextAnalyzer); 4] = [
         ("judou", judou.clone().into(), judou.clone().into()),
         ("tantivy-jieba", jieba.clone().into(), jieba.clone().into()),
         ("judou, queries without parts", judou.clone().into(), judou.without_parts().into()),
@@ -75,19 +74,6 @@ fn main() -> Result<()> {
             print!(" {recall:.2}, {precision:.2} |");
         }
         println!();
-    }
-    let raw = corpora.raw()?;
-    let seconds = race(2, |row| {
-        for line in raw.lines() {
-            rows[row].1.token_stream(line).process(&mut |token| _ = black_box(token));
-        }
-        Ok(())
-    })?;
-    for ((name, ..), seconds) in rows.iter().zip(seconds) {
-        println!(
-            "{name}: {:.1} million characters a second",
-            raw.chars().count() as f64 / seconds / 1e6
-        );
     }
     Ok(())
 }

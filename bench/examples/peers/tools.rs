@@ -1,102 +1,97 @@
-//! The three segmenters behind one interface.
+//! judou and its peers behind one interface.
 
-use std::fs::File;
-use std::io::{BufRead, BufWriter, Write};
-use std::path::Path;
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use judou_bench::Corpora;
-use vaporetto::{Predictor, Sentence, SolverType, Trainer};
+use anyhow::{Context, Result};
+use jieba_rs::Jieba;
+use judou::{Encoding, Entry, Job, Kernel, Model, TextReader};
+use vaporetto::{Predictor, Sentence};
 
-pub enum Tool {
-    Judou(judou::Segmenter),
-    Jieba(jieba_rs::Jieba),
-    Vaporetto(Box<Predictor>),
+/// The options have the names that `judou` gives them.
+#[derive(clap::Parser)]
+pub struct Options {
+    /// `jieba-rs`, `vaporetto`, one of judou's jobs, `calls`, `serve` or `train-vaporetto`
+    pub name: String,
+    pub path: Option<PathBuf>,
+    #[arg(long)]
+    dict: Option<PathBuf>,
+    #[arg(long)]
+    search: bool,
+    /// The peers have no confidences, and do their usual work
+    #[arg(long)]
+    json: bool,
+    #[arg(long)]
+    kernel: Option<String>,
 }
 
-impl Tool {
-    pub fn load(name: &str, vaporetto_model: &Path) -> Result<Self> {
-        Ok(match name {
-            "judou" => Self::Judou(judou::Segmenter::new(judou::Model::load("zh")?)?),
-            "jieba-rs" => Self::Jieba(jieba_rs::Jieba::new()),
-            "vaporetto" => Self::Vaporetto(Box::new(Predictor::new(
-                vaporetto::Model::read(File::open(vaporetto_model)?)?,
-                false,
-            )?)),
-            _ => bail!("unknown tool {name}"),
+pub enum Tool {
+    Judou(judou::Tool),
+    Jieba { jieba: Jieba, search: bool },
+    Vaporetto(&'static Predictor, Box<Sentence<'static, 'static>>),
+}
+
+impl Options {
+    pub fn tool(&self) -> Result<Tool> {
+        Ok(match &self.name[..] {
+            "jieba-rs" => Tool::Jieba { jieba: self.jieba()?, search: self.search },
+            "vaporetto" => {
+                Tool::Vaporetto(Box::leak(Box::new(crate::vaporetto::load()?)), Box::default())
+            }
+            job => Tool::Judou(self.judou(job.parse()?)?),
         })
     }
 
-    /// Gets the words of each line by the tool's usual call, and passes on each; `None` ends a line.
-    pub fn for_each_word<Line: AsRef<str>>(
-        &self,
-        lines: impl Iterator<Item = Line>,
-        mut visit: impl FnMut(Option<&str>),
-    ) {
-        let mut sentence = Sentence::default();
-        for line in lines {
-            let line = line.as_ref();
-            match self {
-                Self::Judou(segmenter) => {
-                    segmenter.segment(line).iter().for_each(|token| visit(Some(token.text)))
-                }
-                Self::Jieba(jieba) => {
-                    jieba.cut(line, true).iter().for_each(|token| visit(Some(token.word)))
-                }
-                Self::Vaporetto(predictor) => {
-                    if sentence.update_raw(line.to_owned()).is_ok() {
-                        predictor.predict(&mut sentence);
-                        sentence.iter_tokens().for_each(|token| visit(Some(token.surface())));
-                    }
-                }
-            }
-            visit(None);
-        }
+    /// The file of user words, which is empty if none is named.
+    pub fn dictionary(&self) -> Result<Vec<u8>> {
+        Ok(self.dict.as_ref().map(std::fs::read).transpose()?.unwrap_or_default())
     }
 
-    /// The job of `judou segment`: standard input to standard output, one space between words.
-    pub fn filter(&self) -> Result<()> {
-        let mut output = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
-        let mut outcome = Ok(());
-        let mut separator = "";
-        let input = std::io::BufReader::with_capacity(1 << 16, std::io::stdin().lock());
-        self.for_each_word(input.lines().map_while(Result::ok), |word| {
-            let parts = match word {
-                Some(word) if word.starts_with(char::is_whitespace) => return,
-                Some(word) => [std::mem::replace(&mut separator, " "), word],
-                None => [std::mem::take(&mut separator).trim(), "\n"],
-            };
-            if outcome.is_ok() {
-                outcome = parts.iter().try_for_each(|part| output.write_all(part.as_bytes()));
+    pub fn jieba(&self) -> Result<Jieba> {
+        let mut jieba = Jieba::new();
+        jieba.load_dict(&mut &self.dictionary()?[..])?;
+        Ok(jieba)
+    }
+
+    fn judou(&self, job: Job) -> Result<judou::Tool> {
+        let is_wanted =
+            |kernel: &Kernel| self.kernel.as_ref().is_none_or(|name| *name == kernel.to_string());
+        let kernel = Kernel::available().find(is_wanted).context("no such kernel")?;
+        let mut tool = judou::Tool::new(Model::load(job.default_model())?.with_kernel(kernel))?;
+        if let Some(path) = &self.dict {
+            tool =
+                tool.user_words(Entry::read_all(TextReader::open(path, Encoding::default())?)?)?;
+        }
+        Ok(match tool {
+            judou::Tool::Segmenter(own) => {
+                judou::Tool::Segmenter(own.search(self.search).confidence(self.json))
             }
-        });
-        Ok(outcome.and_then(|()| output.flush())?)
+            other => other,
+        })
     }
 }
 
-/// vaporetto has no Chinese model. This trains one on the PKU text and jieba's words, with its
-/// command's default windows and solver.
-pub fn train_vaporetto(corpora: &Corpora, model: &Path) -> Result<()> {
-    // The training text has full-width digits, and nearly all other text has ASCII ones.
-    let narrowed = |character: char| match character {
-        '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' => {
-            char::from((u32::from(character) - 0xFEE0) as u8)
+impl Tool {
+    /// Makes the tool's usual call, and passes on each word or else the new text.
+    pub fn run(&mut self, text: &str, mut visit: impl FnMut(&str)) {
+        match self {
+            Self::Judou(judou::Tool::Segmenter(own)) => {
+                own.segment(text).iter().for_each(|token| visit(token.text))
+            }
+            Self::Judou(judou::Tool::Spacer(own)) => visit(&own.space(text)),
+            Self::Judou(judou::Tool::Punctuator(own)) => visit(&own.punctuate(text)),
+            Self::Jieba { jieba, search } => {
+                cut(jieba, text, *search).iter().for_each(|token| visit(token.word))
+            }
+            Self::Vaporetto(predictor, sentence) => {
+                if sentence.update_raw(text.to_owned()).is_ok() {
+                    predictor.predict(sentence);
+                    sentence.iter_tokens().for_each(|token| visit(token.surface()));
+                }
+            }
         }
-        '\t' => ' ',
-        other => other,
-    };
-    let text: String = corpora.read("pku/train")?.chars().map(narrowed).collect();
-    let sentences: Vec<_> =
-        text.lines().filter_map(|line| Sentence::from_tokenized(line).ok()).collect();
-    let mut words: Vec<String> = corpora
-        .read("lexicon/jieba")?
-        .lines()
-        .filter_map(|line| line.split(' ').next())
-        .map(Into::into)
-        .collect();
-    words.sort();
-    words.dedup();
-    let mut trainer = Trainer::new(3, 3, 3, 3, words, 4, &[])?;
-    sentences.iter().for_each(|sentence| trainer.add_example(sentence));
-    Ok(trainer.train(0.01, 1.0, SolverType::L1RegularizedL2LossSVC)?.write(File::create(model)?)?)
+    }
+}
+
+pub fn cut<'a>(jieba: &Jieba, text: &'a str, search: bool) -> Vec<jieba_rs::Token<'a>> {
+    if search { jieba.cut_for_search(text, true) } else { jieba.cut(text, true) }
 }

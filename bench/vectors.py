@@ -1,42 +1,18 @@
-"""`zh-accurate` beside Python's jieba, and our CBOW and vector files beside gensim's.
+"""Our CBOW and vector files beside gensim's.
 
-python_peers.py CORPORA JUDOU      needs jieba and gensim
+vectors.py CORPORA JUDOU      needs gensim
 """
 
 import os
 import sys
 import tempfile
 from pathlib import Path
-from statistics import mean
 
-from common import Judou, bare, race, read_lines, run
+from common import Judou, bare, race, read_lines
 from gensim.models import KeyedVectors, Word2Vec
 
-JIEBA = """
-import sys, jieba
-for line in sys.stdin:
-    print(" ".join(jieba.cut(line.rstrip())))
-"""
 # Each file's name, with the options that make gensim read it.
 FORMATS = {"a.txt": {}, "a.bin": {"binary": True}, "a.glove": {"no_header": True}}
-
-
-def segmentation(judou: Judou, zh: Path) -> None:
-    scores = {}
-    for path in sorted(zh.glob("*/test.txt.xz")):
-        names = ["--split-names"] if path.parent.name == "pku" else []
-        found = judou.figures(["eval", path, "--model", "zh-accurate", *names])
-        scores[path.parent.name] = found["f1"]
-    print(scores, f"mean {mean(scores.values()):.2f}")
-
-    lines = [line for path in sorted(zh.glob("raw/*.xz")) for line in read_lines(path)][::8]
-    ours = ["segment", "--model", "zh-accurate", "--threads", "1"]
-    contenders = {
-        "zh-accurate": lambda: judou.run(ours, lines),
-        "jieba": lambda: run([sys.executable, "-c", JIEBA], lines),
-    }
-    for name, seconds in race(contenders, 2).items():
-        print(f"{name}: {sum(map(len, lines)) / seconds:,.0f} characters a second")
 
 
 def vectors(judou: Judou, zh: Path, folder: Path) -> None:
@@ -69,7 +45,6 @@ def main() -> None:
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     zh, judou = Path(sys.argv[1], "zh"), Judou(sys.argv[2])
-    segmentation(judou, zh)
     with tempfile.TemporaryDirectory() as folder:
         vectors(judou, zh, Path(folder))
 

@@ -1,0 +1,142 @@
+"""Whole processes on one core: accuracy beside speed, and the time to the first line."""
+
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import mean
+
+from common import bare, print_table, race, read_lines, run
+from interfaces import Interfaces
+from matplotlib import pyplot
+from torch_peer import TorchPeer
+from workloads import lines_of, unmarked
+
+Command = Sequence[str | Path]
+
+JIEBA = """
+import sys, jieba
+for line in sys.stdin:
+    print(" ".join(jieba.cut(line.rstrip())))
+"""
+KIWI = """
+import sys, kiwipiepy
+kiwi = kiwipiepy.Kiwi(num_workers=1)
+for line in sys.stdin:
+    print(kiwi.space(line.rstrip(), reset_whitespace=True))
+"""
+FIRST_CALL = """
+import time
+start = time.perf_counter()
+import {0}
+{0}.{1}("南京市长江大桥")
+milliseconds = 1e3 * (time.perf_counter() - start)
+peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
+print(milliseconds, int(peak) / 1024)
+"""
+# The slow segmenters get every this many lines.
+STRIDE = 16
+
+
+def pipe(command: Command, path: Path) -> None:
+    with path.open("rb") as file:
+        quiet = subprocess.DEVNULL
+        subprocess.run(command, stdin=file, stdout=quiet, stderr=quiet, check=True)
+
+
+def print_speeds(
+    interfaces: Interfaces, job: str, contenders: Mapping[str, tuple[Command, list[str]]]
+) -> dict[str, float]:
+    def times(most_lines: int | None) -> dict[str, float]:
+        runs = {
+            name: partial(pipe, command, interfaces.file_of("\n".join(lines[:most_lines])))
+            for name, (command, lines) in contenders.items()
+        }
+        return race(runs, rounds=3, budget=30)
+
+    seconds, first = times(None), times(1)
+    speeds = {name: sum(map(len, contenders[name][1])) / own for name, own in seconds.items()}
+    print_table(
+        [f"`{job}`", "characters a second", "first line, ms"],
+        ([name, f"{round(speeds[name], -3):,.0f}", f"{first[name] * 1e3:,.1f}"] for name in speeds),
+    )
+    return speeds
+
+
+def print_accuracy(
+    corpora: Path, interfaces: Interfaces, tools: Mapping[str, Command]
+) -> dict[str, float]:
+    def f1(path: Path, name: str) -> float:
+        names = ["--split-names"] if path.parent.name == "pku" and "zh" in name else []
+        found = run([*tools[name], *names], bare(read_lines(path)))
+        return interfaces.judou.figures(["eval", path, "-"], found)["f1"]
+
+    paths = sorted(corpora.glob("zh/*/test.txt.xz"))
+    rows = {path.parent.name: [f1(path, name) for name in tools] for path in paths}
+    rows["mean"] = [mean(column) for column in zip(*rows.values())]
+    print_table(
+        ["word F1", *tools], ([name, *(f"{own:.2f}" for own in row)] for name, row in rows.items())
+    )
+    return dict(zip(tools, rows["mean"]))
+
+
+def save_plot(path: Path, accuracy: Mapping[str, float], speeds: Mapping[str, float]) -> None:
+    pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": ""})
+    figure, axes = pyplot.subplots(figsize=(6, 3.4), layout="constrained")
+    for name, f1 in accuracy.items():
+        axes.plot(speeds[name], f1, "o", color="tab:blue" if "zh" in name else "tab:gray")
+        label = f"judou {name}" if "zh" in name else name
+        axes.annotate(label, (speeds[name], f1), (0, 6), textcoords="offset points", ha="center")
+    axes.set(xscale="log", xlabel="characters a second, one core", ylabel="mean word F1, 15 sets")
+    axes.margins(0.15)
+    figure.savefig(path, metadata={"Date": None})
+
+
+def print_segmenters(corpora: Path, interfaces: Interfaces, plot: Path | None) -> None:
+    zh: Command = [interfaces.judou.binary, "segment", "--threads", "1"]
+    run([interfaces.peers, "train-vaporetto", corpora])
+    raw = lines_of(corpora, "zh/raw/*.xz")
+    scored: dict[str, tuple[Command, list[str]]] = {
+        "zh": (zh, 5 * raw),
+        "zh-accurate": ([*zh, "--model", "zh-accurate"], raw[::STRIDE]),
+        "jieba-rs": ([interfaces.peers, "jieba-rs"], 5 * raw),
+        "vaporetto": ([interfaces.peers, "vaporetto"], raw),
+        "jieba": ([sys.executable, "-c", JIEBA], raw[::STRIDE]),
+    }
+    words: Command = ["--dict", interfaces.dictionary]
+    others: dict[str, tuple[Command, list[str]]] = {
+        "zh, two threads": ([*zh[:-1], "2"], 5 * raw),
+        "zh, a million words": ([*zh, *words], 5 * raw),
+        "jieba-rs, a million words": ([interfaces.peers, "jieba-rs", *words], 5 * raw),
+    }
+    accuracy = print_accuracy(corpora, interfaces, {name: own[0] for name, own in scored.items()})
+    speeds = print_speeds(interfaces, "segment", scored | others)
+    if plot:
+        save_plot(plot, accuracy, speeds)
+
+
+def print_tables(corpora: Path, interfaces: Interfaces, plot: Path | None) -> None:
+    print_segmenters(corpora, interfaces, plot)
+    judou, korean = interfaces.judou.binary, bare(lines_of(corpora, "ko/test/*.xz"))
+    spacers: dict[str, tuple[Command, list[str]]] = {
+        "ko": ([judou, "space", "--reset", "--threads", "1"], korean),
+        "Kiwi": ([sys.executable, "-c", KIWI], korean),
+    }
+    print_speeds(interfaces, "space", spacers)
+
+    classical = unmarked(lines_of(corpora, "lzh/test/paper1.*"))
+    print_speeds(
+        interfaces, "punctuate", {"lzh": ([judou, "punctuate", "--threads", "1"], classical)}
+    )
+    speeds = TorchPeer(interfaces.judou).batch_speeds(interfaces.folder)
+    rows = ([name, f"{round(speed, -3):,.0f}"] for name, speed in speeds.items())
+    print_table(["a network of its shape", "characters a second"], rows)
+
+    def first_call(module: str, call: str) -> list[str]:
+        outputs = [run([sys.executable, "-c", FIRST_CALL.format(module, call)]) for _ in range(5)]
+        best = min(tuple(map(float, output[0].split())) for output in outputs)
+        return [module, *(f"{figure:.0f}" for figure in best)]
+
+    calls = [first_call("judou", "segment"), first_call("rjieba", "cut")]
+    print_table(["Python's import and first call", "ms", "MB"], calls)
