@@ -60,10 +60,11 @@ pub mod internals {
     pub use crate::network::cell::{HARD_SLOPE, SLOTS, sigmoid, tanh};
     pub use crate::network::embedding::WIDTH_STEP;
     pub use crate::network::features::{Evidence, Feature, Reader};
-    pub use crate::network::lexicon::{Lexicon, Usage, WORD_LENGTHS};
+    pub use crate::network::lexicon::Lexicon;
     pub use crate::network::lookup::{LOOKUP_TABLES, PART, PART_SOURCES};
     pub use crate::network::recurrent::STATE_SCALE;
     pub use crate::network::sequences::{Sequence, sequences};
+    pub use crate::network::word_marks::{Usage, WORD_LENGTHS};
     pub use crate::network::{Scorer, Scores};
     pub use crate::tags::{Chain, IMPOSSIBLE, MOST_TAGS};
     pub use crate::text::alphabet::{Alphabet, EDGE, Folding, Symbol, UNKNOWN};

@@ -55,7 +55,8 @@ impl Entry {
     /// Reads one line. A blank one gives `None`, and a bad one the reason.
     pub fn parse(line: &str) -> Result<Option<Self>, String> {
         // Files that were joined with `cat` have byte order marks in the middle.
-        let line = line.trim_start_matches('\u{FEFF}').trim_start();
+        let line =
+            line.trim_start_matches(|first: char| first == '\u{FEFF}' || first.is_whitespace());
         let (word, frequency) = match line.split_once('\t') {
             Some((first, rest)) if !rest.trim().is_empty() => {
                 (first.trim_end(), frequency_column(rest)?)
@@ -151,6 +152,7 @@ mod tests {
             "云杉\t\tn",
             "云杉\t",
             "\u{FEFF}云杉\u{3000}5",
+            " \u{FEFF} 云杉",
         ] {
             assert_eq!(Entry::parse(line), Ok(Some(Entry::word("云杉"))), "{line:?}");
         }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::lexicon::{Lexicon, WordMarks};
+use super::lexicon::Lexicon;
+use super::word_marks::WordMarks;
 use crate::kernel::LANES;
 use crate::text::alphabet::{Alphabet, EDGE, Symbol};
 

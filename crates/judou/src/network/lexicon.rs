@@ -1,124 +1,21 @@
-//! The model's word list, as a feature: which words start and end at each unit.
+//! The model's word list, which marks its words in a text.
 //!
 //! It is a trie with one perfect hash table for each length. An entry says whether its n-gram is a
 //! word and whether a longer one starts with it, so most positions stop after one or two probes.
 //! Entries hold a 13-bit fingerprint in place of the key: one absent n-gram in 8,192 passes.
 
 use std::collections::BTreeMap;
-use std::ops::{Range, RangeInclusive};
 
 use super::grown;
+use super::word_marks::{BLOCK, REACH, Usage, WORD_LENGTHS, WordMarks, shift};
 use crate::Result;
 use crate::model::archive::{Archive, ArchiveWriter, Tensor};
 use crate::perfect_hash::{Packing, Placement, slot};
 use crate::text::alphabet::{EDGE, Symbol};
 
-/// The lengths of the words in a lexicon, in units.
-pub const WORD_LENGTHS: RangeInclusive<usize> = 2..=5;
-
-/// What the training text says about a word. Zero stands for no word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Usage {
-    /// Listed, but too rare in the text to tell.
-    Listed = 1,
-    /// Listed, but mostly not one word in the text.
-    Split = 2,
-    /// Mostly one word in the text.
-    Whole = 3,
-}
-
 const USAGE_MASK: u16 = 0b11;
 const CONTINUES: u16 = 0b100;
 const FINGERPRINT_MASK: u16 = !0b111;
-
-/// How many units before its last a word may start.
-const REACH: usize = *WORD_LENGTHS.end() - 1;
-/// The starts that are searched together: one for each bit of a mask.
-const BLOCK: usize = u64::BITS as usize;
-
-/// The words of a text.
-#[derive(Default)]
-pub(crate) struct WordMarks {
-    /// [`REACH`] blanks, then for each unit a [`Usage`] for each length of word that starts there.
-    /// At least a block of blanks follows.
-    starting: Vec<u8>,
-    /// The n-grams of a block.
-    hashes: Vec<u64>,
-}
-
-impl WordMarks {
-    pub(super) fn clear(&mut self) {
-        self.starting.clear();
-    }
-
-    /// For some units from `first` on, the marks of the words that start there and that end there.
-    #[inline(always)]
-    pub(super) fn from<const UNITS: usize>(&self, first: usize) -> [[u8; UNITS]; 2] {
-        let Some(marks) = self.starting.get(first..first + REACH + UNITS) else {
-            return [[0; UNITS]; 2];
-        };
-        let [mut starting, mut ending] = [[0; UNITS]; 2];
-        starting.copy_from_slice(&marks[REACH..]);
-        for length in 2..REACH + 2 {
-            for (ending, marks) in ending.iter_mut().zip(&marks[REACH + 1 - length..]) {
-                *ending |= marks & 0b11 << shift(length);
-            }
-        }
-        [starting, ending]
-    }
-
-    /// Tells the network of further words, if it has a lexicon. For each unit, bit `n` of `lengths`
-    /// stands for a word of `n + 1` units.
-    #[inline(always)]
-    pub(crate) fn add(&mut self, lengths: &[u8]) {
-        for (marks, lengths) in self.starting.iter_mut().skip(REACH).zip(lengths) {
-            for length in 2..REACH + 2 {
-                *marks |= (lengths >> (length - 1) & 1) * ((Usage::Whole as u8) << shift(length));
-            }
-        }
-    }
-
-    /// For each unit, in the form that [`add`](Self::add) takes, the lengths of the words that
-    /// start there: all of them, or only those that are not mostly split.
-    #[inline(always)]
-    pub(crate) fn lengths(&self, with_split: bool, lengths: &mut [u8]) {
-        let wanted = if with_split { 0b11 } else { Usage::Listed as u8 };
-        lengths.fill(0);
-        for (lengths, marks) in lengths.iter_mut().zip(self.starting.iter().skip(REACH)) {
-            for length in 2..REACH + 2 {
-                *lengths |= u8::from(marks & wanted << shift(length) != 0) << (length - 1);
-            }
-        }
-    }
-
-    /// Drops the words that disagree with a gap that is known to be a boundary, or not to be.
-    pub(crate) fn settle(&mut self, gap: usize, is_boundary: bool) {
-        let Some(starting) = self.starting.get_mut(gap.saturating_sub(1)..=REACH + gap) else {
-            return;
-        };
-        for (marks, distance) in starting.iter_mut().rev().zip(0..) {
-            let is_broken = |length: &usize| match is_boundary {
-                true => (1..*length).contains(&distance),
-                false => distance == 0 || distance == *length,
-            };
-            WORD_LENGTHS.filter(is_broken).for_each(|length| *marks &= !(0b11 << shift(length)));
-        }
-    }
-
-    /// What the lexicon says about the word over these units, if it has it.
-    pub(crate) fn usage(&self, units: Range<usize>) -> Option<Usage> {
-        let marks = self.starting.get(REACH + units.start);
-        let marks = marks.filter(|_| WORD_LENGTHS.contains(&units.len()))?;
-        [None, Some(Usage::Listed), Some(Usage::Split), Some(Usage::Whole)]
-            [usize::from(marks >> shift(units.len()) & 0b11)]
-    }
-}
-
-#[inline(always)]
-fn shift(length: usize) -> usize {
-    2 * (length - WORD_LENGTHS.start())
-}
 
 #[inline(always)]
 fn extend(hash: u64, symbol: Symbol) -> u64 {

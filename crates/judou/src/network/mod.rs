@@ -9,6 +9,7 @@ pub(crate) mod lookup;
 pub(crate) mod recurrent;
 pub(crate) mod sequences;
 mod window;
+pub(crate) mod word_marks;
 
 use std::cell::RefCell;
 

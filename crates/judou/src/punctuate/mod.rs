@@ -2,23 +2,24 @@
 
 mod addition;
 mod bare;
+mod choice;
 mod odds;
 mod pairs;
 mod placing;
 mod review;
+mod threads;
 mod user_words;
 
 use std::cell::Cell;
-use std::ops::Range;
 
 pub use self::addition::{Addition, Quotes, insert};
 use self::bare::Bare;
-use self::odds::{Odds, STOPS, probabilities};
+use self::odds::STOPS;
 use self::placing::Placer;
 use crate::dictionary::matches::Matches;
 use crate::dictionary::{Dictionary, Finder};
-use crate::gaps::{CUT, JOIN, probability};
-use crate::marks::{Gap, Group, is_break};
+use crate::gaps::{CUT, JOIN};
+use crate::marks::{Gap, is_break};
 use crate::model::Scored;
 use crate::proofread::Correction;
 use crate::text::pieces;
@@ -105,36 +106,6 @@ impl Punctuator {
         let mut additions = Vec::new();
         self.for_each_addition(text, |addition| additions.push(addition));
         additions
-    }
-
-    /// The same on several threads, but with no character offsets.
-    pub(crate) fn additions_in_parallel(&self, text: &str, threads: usize) -> Vec<Addition> {
-        let next = |piece: &Range<usize>| {
-            (piece.end < text.len())
-                .then(|| piece.end..piece.end + self.first_piece(&text[piece.end..]))
-        };
-        let pieces: Vec<Range<usize>> = std::iter::successors(Some(0..0), next).skip(1).collect();
-        let work = |pieces: &[Range<usize>]| {
-            let shifted = |piece: &Range<usize>| {
-                let start = piece.start;
-                self.additions(&text[piece.clone()]).into_iter().map(move |addition| Addition {
-                    byte: start + addition.byte,
-                    character: 0,
-                    ..addition
-                })
-            };
-            pieces.iter().flat_map(shifted).collect::<Vec<Addition>>()
-        };
-        std::thread::scope(|scope| {
-            let shares = pieces.chunks(pieces.len().div_ceil(threads.max(1)).max(1));
-            let workers: Vec<_> = shares.map(|share| scope.spawn(move || work(share))).collect();
-            workers
-                .into_iter()
-                .flat_map(|worker| {
-                    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                })
-                .collect()
-        })
     }
 
     /// Passes each added mark to `visit`, with the same little memory for a text of any length.
@@ -233,57 +204,5 @@ impl Punctuator {
                 );
             }
         }
-    }
-
-    fn odds(&self, scored: &Scored, margins: &[f32], gap: usize) -> Odds {
-        match self.model.card().tags {
-            Some(_) => Odds::of_break(probability(margins[gap])),
-            None => Odds(probabilities(&scored.scores, Group::Mark, gap)),
-        }
-    }
-
-    /// The mark to add at each gap of a line, its two ends included, and the odds behind it.
-    fn choose_marks(
-        &self,
-        bare: &Bare,
-        line: Range<usize>,
-        odds_at: impl Fn(usize) -> Odds,
-    ) -> (Vec<Gap>, Vec<Odds>) {
-        /// A title mark that is still open after this many characters was never closed.
-        const LONGEST_TITLE: usize = 30;
-        /// Whoever put breaks in a line may have meant its other gaps to stay empty, so there the
-        /// threshold moves this share of the way to certainty.
-        const CAUTION: f32 = 0.3;
-        let has_breaks =
-            bare.given[line.clone()].iter().any(|given| given.marks.mark.is_some_and(is_break));
-        let threshold = self.threshold + f32::from(has_breaks) * CAUTION * (1.0 - self.threshold);
-        let mut title_start = None;
-        let choose = |gap: usize| {
-            let (given, is_last) = (&bare.given[gap], gap == line.end);
-            title_start = given
-                .marks
-                .opens_title
-                .then_some(gap)
-                .or(title_start.filter(|_| !given.marks.closes_title));
-            let is_in_title =
-                title_start.is_some_and(|start| gap > start && gap - start < LONGEST_TITLE);
-            let mut odds = if is_last {
-                odds_at(gap).given(|mark| STOPS.contains(&mark))
-            } else {
-                odds_at(gap)
-            };
-            if self.breaks_only {
-                odds = Odds::of_break(odds.of(is_break));
-            }
-            let mark = match given.marks.mark {
-                _ if given.settled.is_some() => given.settled.and_then(|settled| settled.mark),
-                Some(_) => None,
-                None if is_last => odds.mark(0.0),
-                None if gap == line.start || given.is_sealed || is_in_title => None,
-                None => odds.mark(threshold),
-            };
-            (Gap { mark, ..Gap::default() }, odds)
-        };
-        (line.start..=line.end).map(choose).unzip()
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::dictionary::choice::is_inside_run;
 use crate::dictionary::matches::{Matches, SHORT, spans, starting_in};
 use crate::network::grown;
-use crate::network::lexicon::WordMarks;
+use crate::network::word_marks::WordMarks;
 use crate::text::kind::Kind;
 use crate::text::units::{MARGIN, Units};
 

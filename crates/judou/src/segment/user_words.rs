@@ -9,7 +9,7 @@ use super::rules::isolate;
 use crate::dictionary::choice::{break_up_forbidden, choose, cost_of_joining, is_inside_run};
 use crate::dictionary::matches::{Matches, SHORT};
 use crate::gaps::{CUT, JOIN};
-use crate::network::lexicon::WordMarks;
+use crate::network::word_marks::WordMarks;
 use crate::network::{grown, round_to_i8};
 use crate::text::kind::Kind;
 
