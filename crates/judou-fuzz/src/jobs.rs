@@ -64,12 +64,14 @@ fn run(job: Job, input: &[u8]) {
     let (text, words) = split_at_first(rest, 0xFF);
     let (mut text, words) = (String::from_utf8_lossy(text), String::from_utf8_lossy(words));
     let models: Vec<&Model> = MODELS.iter().filter(|model| model.card().job == job).collect();
-    // A text that must be cut into pieces is slow, so it is rare and gets the small model.
-    let model = if choice == u8::MAX && options > 0xF0 {
-        text = text.repeat(PIECE_BYTES / text.len().max(1) + 2).into();
-        models[0]
-    } else {
-        *pick(&models, choice)
+    // Long texts and large models are slow. A checksum keeps them rare, whatever the fuzzer prefers.
+    let model = match crc32fast::hash(input) % 1024 {
+        0 => {
+            text = text.repeat(PIECE_BYTES / text.len().max(1) + 2).into();
+            models[0]
+        }
+        1..64 => models[models.len() - 1],
+        _ => *pick(&models[..models.len() - 1], choice),
     };
     let entries = words.lines().filter_map(|line| Entry::parse(line).ok().flatten());
     let tool = Tool::new(model.clone()).and_then(|tool| tool.user_words(entries));

@@ -8,6 +8,24 @@ use crate::{Error, Result, TextReader};
 /// The most characters in a user word.
 const LONGEST_WORD: usize = CONTEXT_BYTES / char::MAX_LEN_UTF8;
 
+/// The words and the bytes of a dictionary so far. Their limits keep the trie's numbers within their bits.
+#[derive(Default)]
+pub(super) struct Size {
+    words: usize,
+    bytes: usize,
+}
+
+impl Size {
+    pub(super) fn add(&mut self, word: &str) -> Result<(), String> {
+        const MOST: Size = Size { words: 10_000_000, bytes: 200_000_000 };
+        (self.words, self.bytes) = (self.words + 1, self.bytes + word.len());
+        if self.words > MOST.words || self.bytes > MOST.bytes {
+            return Err("there may be at most 10 million user words, of 200 MB in all".to_owned());
+        }
+        Ok(())
+    }
+}
+
 /// One line of a user dictionary.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -44,9 +62,11 @@ impl Entry {
 
     /// Reads lines of the form `word [frequency] [tag]`, and skips blank ones.
     pub fn read_all(reader: TextReader<'_>) -> Result<Vec<Self>> {
-        let mut entries = Vec::new();
+        let (mut entries, mut size) = (Vec::new(), Size::default());
         reader.for_each_line(|line| {
-            entries.extend(Self::parse(line)?);
+            let Some(entry) = Self::parse(line)? else { return Ok(()) };
+            size.add(&entry.word)?;
+            entries.push(entry);
             Ok(())
         })?;
         Ok(entries)
@@ -172,6 +192,14 @@ mod tests {
         ];
         for (line, word) in cases {
             assert_eq!(Entry::parse(line), Ok(Some(Entry::word(word))));
+        }
+    }
+
+    #[test]
+    fn a_dictionary_may_not_outgrow_its_limits() {
+        for (word, most) in [("a".to_owned(), 10_000_000), ("a".repeat(100), 2_000_000)] {
+            let mut size = Size::default();
+            assert_eq!((0..).take_while(|_| size.add(&word).is_ok()).count(), most);
         }
     }
 

@@ -14,7 +14,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use self::codes::Codes;
-use self::entry::Entry;
+use self::entry::{Entry, Size};
 use self::level::{CODE_BITS, Search};
 use self::matches::Matches;
 use self::node::{ABSENT, Word};
@@ -24,8 +24,7 @@ use crate::text::alphabet::Alphabet;
 use crate::text::units::{MARGIN, Offset};
 use crate::{Error, Result};
 
-/// The most units in all the words, and the most kinds of them, that the trie has the bits for.
-const MOST_UNITS: usize = 100_000_000;
+/// The most different units that the trie has codes for.
 const MOST_KINDS: u32 = 900_000;
 const _: () = assert!(MOST_KINDS / 14 * 16 + 32 < 1 << CODE_BITS);
 
@@ -58,15 +57,16 @@ impl Dictionary {
         pattern: Pattern,
         alphabet: &Alphabet,
     ) -> Result<Self> {
-        let (mut units, mut words) = (Vec::new(), Vec::new());
+        let (mut units, mut words, mut size) = (Vec::new(), Vec::new(), Size::default());
         let (mut codes, mut written) = (Codes::default(), HashMap::new());
         for entry in entries {
             entry.check()?;
             let (pattern, start) = (pattern(&entry.word), units.len() as u32);
+            size.add(&pattern).map_err(|reason| Error::Word { reason })?;
             codes.encode(&pattern, &mut units);
-            if units.len() > MOST_UNITS || codes.last > MOST_KINDS {
-                let reason = "the words may have 100 million characters in all, of 900,000 kinds";
-                return Err(Error::Word { reason: reason.to_owned() });
+            if codes.last > MOST_KINDS {
+                let reason = format!("the words may have at most {MOST_KINDS} different graphemes");
+                return Err(Error::Word { reason });
             }
             words.push(Word { codes: start..units.len() as u32, is_forbidden: entry.is_forbidden });
             if pattern != entry.word {

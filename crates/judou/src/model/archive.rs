@@ -90,7 +90,7 @@ impl Archive {
             .take(LENGTH_BYTES as u64 + 1)
             .read_to_end(&mut bytes)
             .map_err(Error::io(&name))?;
-        if bytes.get(LENGTH_BYTES) == Some(&b'{') {
+        if bytes.ends_with(b"\0\0\0\0{") {
             file.read_to_end(&mut bytes).map_err(Error::io(&name))?;
         }
         Self::from_bytes(name, &bytes)
