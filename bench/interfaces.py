@@ -1,13 +1,14 @@
 """Each way of calling judou, and its peer's. A contender takes texts and gives the work to time."""
 
 import json
+import socket
 import subprocess
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache, partial
-from http.client import HTTPConnection
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -84,18 +85,21 @@ class Interfaces:
         options: dict[str, object] = {"model": "words"} if has_words else {}
         options |= {task.variant: True} if task.variant in ("search", "confidence") else {}
         bodies = [json.dumps({"text": text, **options}, ensure_ascii=False) for text in texts]
-        connection = HTTPConnection(address)
-        self.stack.callback(connection.close)
+        host, _, port = address.partition(":")
+        connection = self.stack.enter_context(socket.create_connection((host, int(port))))
+        answers = connection.makefile("rb")
+        head = f"POST /v1/{task.job} HTTP/1.1\r\nHost: {address}\r\nContent-Type: application/json"
 
-        def post(body: bytes) -> None:
-            connection.request(
-                "POST", f"/v1/{task.job}", body, {"Content-Type": "application/json"}
-            )
-            response = connection.getresponse()
-            if not response.read() or response.status != 200:
-                raise SystemExit(f"{task}: status {response.status}")
+        # http.client takes several times as long as either server.
+        def post(request: bytes) -> None:
+            connection.sendall(request)
+            headers = b"".join(takewhile(bytes.strip, answers))
+            if not headers.startswith(b"HTTP/1.1 200"):
+                raise SystemExit(f"{task}: {headers!r}")
+            answers.read(int(headers.partition(b"content-length: ")[2].partition(b"\r")[0]))
 
-        return each(post, [body.encode() for body in bodies])
+        framed = (f"{head}\r\nContent-Length: {len(own.encode())}\r\n\r\n{own}" for own in bodies)
+        return each(post, [request.encode() for request in framed])
 
     def _options(self, task: Task) -> list[str]:
         known = {"": [], "words": ["--dict", str(self.dictionary)], "search": ["--search"]}

@@ -6,6 +6,7 @@ speed.py CORPORA [--only REGEX] [--plot FILE]      needs cargo, and the dependen
 """
 
 import argparse
+import gc
 import re
 import subprocess
 import tempfile
@@ -125,6 +126,8 @@ def main() -> None:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         words = workloads.million_words(options.corpora)
         interfaces = Interfaces(stack, folder, judou, EXAMPLES / "peers", words)
+        # The word list must not slow down the contenders' garbage collections.
+        gc.freeze()
         if is_wanted("whole"):
             whole.print_tables(options.corpora, interfaces, options.plot)
         if is_wanted("kernels"):

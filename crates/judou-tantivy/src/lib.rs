@@ -16,15 +16,10 @@ pub struct JudouTokenizer {
     segmenter: Segmenter,
     /// A word, then its parts.
     group: Vec<Range<usize>>,
-    spans: Vec<Span>,
+    spans: Vec<Range<usize>>,
+    /// The position at each byte that starts a character, and at the end.
+    positions: Vec<u32>,
     token: Token,
-}
-
-/// A token before its text is copied.
-#[derive(Clone, Debug)]
-struct Span {
-    bytes: Range<usize>,
-    position: usize,
 }
 
 impl JudouTokenizer {
@@ -36,7 +31,13 @@ impl JudouTokenizer {
     /// With another model, or with user words.
     pub fn with_segmenter(segmenter: Segmenter) -> Self {
         let segmenter = segmenter.search(true).alternatives(true).confidence(false);
-        Self { segmenter, group: Vec::new(), spans: Vec::new(), token: Token::default() }
+        Self {
+            segmenter,
+            group: Vec::new(),
+            spans: Vec::new(),
+            positions: Vec::new(),
+            token: Token::default(),
+        }
     }
 
     /// Gives the words alone. For queries this asks less of a document, and so finds a few more.
@@ -49,15 +50,11 @@ impl Tokenizer for JudouTokenizer {
     type TokenStream<'a> = JudouTokenStream<'a>;
 
     fn token_stream<'a>(&'a mut self, text: &'a str) -> JudouTokenStream<'a> {
-        let Self { segmenter, group, spans, token } = self;
-        let (mut counted, mut position, mut word_number) = (0, 0, None);
+        let Self { segmenter, group, spans, positions, token } = self;
+        let mut word_number = None;
         let mut flush = |group: &mut Vec<Range<usize>>| {
             parts::choose(text, group);
-            for bytes in group.drain(..) {
-                position +=
-                    positions(text, std::mem::replace(&mut counted, bytes.start)..bytes.start);
-                spans.push(Span { bytes, position });
-            }
+            group.drain(..).for_each(|bytes| spans.push(bytes));
         };
         segmenter.for_each(text, |token| {
             if word_number.replace(token.position) != Some(token.position) {
@@ -66,34 +63,42 @@ impl Tokenizer for JudouTokenizer {
             group.push(token.bytes);
         });
         flush(group);
-        JudouTokenStream { text, spans: spans.drain(..), token }
+        count_positions(text, positions);
+        JudouTokenStream { text, spans: spans.drain(..), positions, token }
     }
 }
 
-/// How far some bytes move the position on. It does not depend on how the text is cut: a run of
-/// ASCII letters and digits counts one, whitespace nothing, and any other character one.
-fn positions(text: &str, bytes: Range<usize>) -> usize {
-    let counts = |&(offset, character): &(usize, char)| {
+/// Positions do not depend on how the text is cut: a run of ASCII letters and digits counts one,
+/// whitespace nothing, and any other character one. Like tantivy's own, they have 32 bits.
+fn count_positions(text: &str, positions: &mut Vec<u32>) {
+    positions.resize(text.len() + 1, 0);
+    let mut position = 0_u32;
+    for (byte, character) in text.char_indices() {
+        positions[byte] = position;
         let is_inside_run = character.is_ascii_alphanumeric()
-            && text.as_bytes().get(bytes.start + offset + 1).is_some_and(u8::is_ascii_alphanumeric);
-        !character.is_whitespace() && !is_inside_run
-    };
-    text[bytes.clone()].char_indices().filter(counts).count()
+            && text.as_bytes().get(byte + 1).is_some_and(u8::is_ascii_alphanumeric);
+        position = position.wrapping_add(u32::from(!character.is_whitespace() && !is_inside_run));
+    }
+    positions[text.len()] = position;
 }
 
 /// The tokens of one text.
 pub struct JudouTokenStream<'a> {
     text: &'a str,
-    spans: std::vec::Drain<'a, Span>,
+    spans: std::vec::Drain<'a, Range<usize>>,
+    positions: &'a [u32],
     token: &'a mut Token,
 }
 
 impl TokenStream for JudouTokenStream<'_> {
+    #[inline]
     fn advance(&mut self) -> bool {
-        let Some(Span { bytes, position }) = self.spans.next() else { return false };
-        let token = &mut *self.token;
-        (token.offset_from, token.offset_to, token.position) = (bytes.start, bytes.end, position);
-        token.position_length = positions(self.text, bytes.clone()).max(1);
+        let Some(bytes) = self.spans.next() else { return false };
+        let (token, first, last) =
+            (&mut *self.token, self.positions[bytes.start], self.positions[bytes.end]);
+        (token.offset_from, token.offset_to) = (bytes.start, bytes.end);
+        (token.position, token.position_length) =
+            (first as usize, last.wrapping_sub(first).max(1) as usize);
         token.text.clear();
         token.text.push_str(&self.text[bytes]);
         true

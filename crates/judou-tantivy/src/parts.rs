@@ -22,11 +22,12 @@ pub(crate) fn choose(text: &str, group: &mut Vec<Range<usize>>) {
             // 工作人员 is 工作 and 人员, so 作人 is not in it.
             let is_inner = word.start < part.start && part.end < word.end;
             is_inner && seam.is_some_and(|seam| part.start < seam && seam < part.end)
-                || is_piece_of_number(
-                    &text[word.start..part.start],
-                    &text[part.clone()],
-                    &text[part.end..word.end],
-                )
+                || text[part.start..].starts_with(is_numeral)
+                    && is_piece_of_number(
+                        &text[word.start..part.start],
+                        &text[part.clone()],
+                        &text[part.end..word.end],
+                    )
         }
     };
     group.retain(|part| *part == word || !is_junk(part));
@@ -47,14 +48,22 @@ pub(crate) fn choose(text: &str, group: &mut Vec<Range<usize>>) {
 /// 25 is not in 25.5%, 12月 or 20万, nor 二十 in 二十二. But 1997 is in 1997年.
 fn is_piece_of_number(before: &str, part: &str, after: &str) -> bool {
     const YEAR_DIGITS: usize = 4;
-    let is_numeral = |character: char| {
-        character.is_numeric() || "一二三四五六七八九十百千万亿两零".contains(character)
-    };
     let goes_on = |character: char| is_numeral(character) || ".．·,∶／".contains(character);
     part.chars().all(is_numeral)
         && (before.ends_with(goes_on)
             || after.starts_with(goes_on)
             || after.chars().count() == 1 && part.chars().count() < YEAR_DIGITS)
+}
+
+#[inline]
+fn is_numeral(character: char) -> bool {
+    match character {
+        '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九' | '十' => true,
+        '百' | '千' | '万' | '亿' | '两' | '零' => true,
+        // The test below is slow.
+        '\u{4E00}'..='\u{9FFF}' => false,
+        _ => character.is_numeric(),
+    }
 }
 
 #[cfg(test)]
