@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 builds the wheels and the binaries, and attaches them to a draft release.
+# A tag such as v1.2.3 builds the wheels and the binaries, and attaches them to a draft release.
 name: release
 
 on:

@@ -7,7 +7,7 @@ use super::bare::Bare;
 use crate::text::kind::Kind;
 
 /// Added to the log odds of a space. The network still overrules it in 즐겁다.
-const PULL: f32 = 1.5;
+const PULL: f32 = 2.5;
 /// The ending ㄹ, as the last jamo of a syllable.
 const PROSPECTIVE: char = '\u{11AF}';
 
