@@ -43,19 +43,38 @@ impl Cell {
     /// Takes one step from the sums in the slots.
     #[inline(always)]
     pub fn step(self, [first, second, third, fourth]: [f32; SLOTS], memory: f32) -> Stepped {
+        let slots = [
+            self.activate(0, first),
+            self.activate(1, second),
+            self.activate(2, third),
+            self.activate(3, fourth),
+        ];
+        self.combine(slots, memory)
+    }
+
+    /// The first half of a step: what a slot's sum becomes on its own.
+    #[inline(always)]
+    pub(super) fn activate(self, slot: usize, sum: f32) -> f32 {
+        match (self, slot) {
+            (Self::Lstm, 2) => tanh(sum),
+            (Self::Lstm, _) | (Self::Gru, 1 | 2) => sigmoid(sum),
+            (Self::HardGru, 1 | 2) => hard_sigmoid(sum),
+            _ => sum,
+        }
+    }
+
+    /// The second half, from the activated slots.
+    #[inline(always)]
+    pub(super) fn combine(self, slots: [f32; SLOTS], memory: f32) -> Stepped {
         if self == Self::Lstm {
-            let slots @ [input, forget, candidate, output] =
-                [sigmoid(first), sigmoid(second), tanh(third), sigmoid(fourth)];
+            let [input, forget, candidate, output] = slots;
             let memory = forget * memory + input * candidate;
             return Stepped { slots, memory, output: output * tanh(memory) };
         }
-        let (reset, update) = match self {
-            Self::HardGru => (hard_sigmoid(second), hard_sigmoid(third)),
-            _ => (sigmoid(second), sigmoid(third)),
-        };
-        let candidate = tanh(first + reset * fourth);
+        let [from_input, reset, update, from_state] = slots;
+        let candidate = tanh(from_input + reset * from_state);
         let memory = candidate + update * (memory - candidate);
-        Stepped { slots: [candidate, reset, update, fourth], memory, output: memory }
+        Stepped { slots: [candidate, reset, update, from_state], memory, output: memory }
     }
 }
 

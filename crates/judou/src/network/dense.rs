@@ -47,15 +47,6 @@ impl Dense {
         Ok(Self { matrix: Matrix::new(&weights.values, &weights.biases), scales, outputs })
     }
 
-    /// The outputs of one row of sums.
-    #[inline(always)]
-    pub(super) fn scaled<'a>(&'a self, sums: &'a [Sums]) -> impl Iterator<Item = f32> + 'a {
-        bytemuck::cast_slice::<Sums, i32>(sums)
-            .iter()
-            .zip(self.scales.as_flattened())
-            .map(|(&sum, scale)| sum as f32 * scale)
-    }
-
     /// Scales rows of sums and applies a ReLU, giving the next layer's inputs.
     #[inline(always)]
     pub(super) fn rectify(&self, sums: &[Sums], outputs: &mut [i8]) {

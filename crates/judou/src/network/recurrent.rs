@@ -124,16 +124,15 @@ impl Layer {
                     state_sums,
                 );
                 for lane in 0..active {
-                    direction.fill(
-                        &input_sums[lane * row..][..row],
-                        &state_sums[lane * row..][..row],
-                        slots,
-                    );
+                    let sums = [&input_sums[lane * row..][..row], &state_sums[lane * row..][..row]];
                     let (memories, state) = (
                         &mut memories[lane * cells..][..cells],
                         &mut states[lane * cells..][..cells],
                     );
-                    for_constant_cell!(self.cell, cell => step_cells(cell, slots, memories, state));
+                    for_constant_cell!(self.cell, cell => {
+                        direction.activate(cell, sums, slots);
+                        step_cells(cell, slots, memories, state);
+                    });
                     outputs.from(lane, step + 1)[side * cells..][..cells].copy_from_slice(state);
                 }
             }
@@ -142,17 +141,36 @@ impl Layer {
 }
 
 impl Direction {
-    /// Scales the sums from one lane's input and state, and adds them up in the cells' slots.
+    /// Fills the cells' slots from the sums of one lane's input and state. Done in a loop of its own,
+    /// the divisions of many cells overlap.
     #[inline(always)]
-    fn fill(&self, input_sums: &[Sums], state_sums: &[Sums], slots: &mut [f32]) {
-        let (from_input, rest) = slots.split_at_mut(self.input.outputs);
-        for (slot, value) in from_input.iter_mut().zip(self.input.scaled(input_sums)) {
-            *slot = value;
-        }
-        rest.fill(0.0);
-        let first = slots.len() - self.state.outputs;
-        for (slot, value) in slots[first..].iter_mut().zip(self.state.scaled(state_sums)) {
-            *slot += value;
+    fn activate(&self, cell: Cell, [input_sums, state_sums]: [&[Sums]; 2], slots: &mut [f32]) {
+        let slots = slots.as_chunks_mut::<LANES>().0;
+        let blocks = slots.len() / SLOTS;
+        let scaled = |dense: &Dense, sums: &[Sums], gate: usize, block: usize| {
+            let (sums, scales) =
+                (sums[gate * blocks + block].0, dense.scales[gate * blocks + block]);
+            std::array::from_fn::<_, LANES, _>(|lane| sums[lane] as f32 * scales[lane])
+        };
+        for slot in 0..SLOTS {
+            for block in 0..blocks {
+                let from_input = if slot < cell.gates() {
+                    scaled(&self.input, input_sums, slot, block)
+                } else {
+                    [0.0; LANES]
+                };
+                let mut sums = from_input;
+                if let Some(gate) = (slot + cell.gates()).checked_sub(SLOTS) {
+                    let from_state = scaled(&self.state, state_sums, gate, block);
+                    for lane in 0..LANES {
+                        sums[lane] += from_state[lane];
+                    }
+                }
+                for lane in 0..LANES {
+                    sums[lane] = cell.activate(slot, sums[lane]);
+                }
+                slots[slot * blocks + block] = sums;
+            }
         }
     }
 }
@@ -164,8 +182,8 @@ fn step_cells(cell: Cell, slots: &[f32], memories: &mut [f32], state: &mut [i8])
     let (first, second, third, fourth, state) =
         (slot(0), slot(1), slot(2), slot(3), &mut state[..cells]);
     for index in 0..cells {
-        let stepped =
-            cell.step([first[index], second[index], third[index], fourth[index]], memories[index]);
+        let stepped = cell
+            .combine([first[index], second[index], third[index], fourth[index]], memories[index]);
         memories[index] = stepped.memory;
         state[index] = round_to_i8(stepped.output * STATE_SCALE);
     }
