@@ -101,7 +101,7 @@ def print_segmenters(corpora: Path, interfaces: Interfaces, plot: Path | None) -
         "zh": (zh, 5 * raw),
         "zh-accurate": ([*zh, "--model", "zh-accurate"], raw[::STRIDE]),
         "jieba-rs": ([interfaces.peers, "jieba-rs"], 5 * raw),
-        "vaporetto": ([interfaces.peers, "vaporetto"], raw),
+        "vaporetto": ([interfaces.peers, "vaporetto"], 5 * raw),
         "jieba": ([sys.executable, "-c", JIEBA], raw[::STRIDE]),
     }
     words: Command = ["--dict", interfaces.dictionary]

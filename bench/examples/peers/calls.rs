@@ -58,7 +58,10 @@ fn call_of(request: &Request) -> Result<Call> {
         _ => {
             // It has its own, older jieba-rs.
             let mut jieba = tantivy_jieba::jieba_rs::Jieba::new();
-            jieba.load_dict(&mut &options.dictionary()?[..])?;
+            let words = options.dictionary()?;
+            if !words.is_empty() {
+                jieba.load_dict(&mut &words[..])?;
+            }
             JiebaTokenizer::with_jieba(jieba).into()
         }
     };

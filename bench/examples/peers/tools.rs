@@ -48,7 +48,9 @@ impl Options {
 
     pub fn jieba(&self) -> Result<Jieba> {
         let mut jieba = Jieba::new();
-        jieba.load_dict(&mut &self.dictionary()?[..])?;
+        if self.dict.is_some() {
+            jieba.load_dict(&mut &self.dictionary()?[..])?;
+        }
         Ok(jieba)
     }
 

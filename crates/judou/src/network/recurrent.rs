@@ -141,36 +141,43 @@ impl Layer {
 }
 
 impl Direction {
-    /// Fills the cells' slots from the sums of one lane's input and state. Done in a loop of its own,
-    /// the divisions of many cells overlap.
+    /// Fills the cells' slots from the sums of one lane's input and state. With a loop for each
+    /// slot, the divisions of many cells overlap.
     #[inline(always)]
-    fn activate(&self, cell: Cell, [input_sums, state_sums]: [&[Sums]; 2], slots: &mut [f32]) {
-        let slots = slots.as_chunks_mut::<LANES>().0;
-        let blocks = slots.len() / SLOTS;
-        let scaled = |dense: &Dense, sums: &[Sums], gate: usize, block: usize| {
-            let (sums, scales) =
-                (sums[gate * blocks + block].0, dense.scales[gate * blocks + block]);
-            std::array::from_fn::<_, LANES, _>(|lane| sums[lane] as f32 * scales[lane])
-        };
-        for slot in 0..SLOTS {
-            for block in 0..blocks {
-                let from_input = if slot < cell.gates() {
-                    scaled(&self.input, input_sums, slot, block)
-                } else {
-                    [0.0; LANES]
+    fn activate(&self, cell: Cell, sums: [&[Sums]; 2], slots: &mut [f32]) {
+        self.activate_slot::<0>(cell, sums, slots);
+        self.activate_slot::<1>(cell, sums, slots);
+        self.activate_slot::<2>(cell, sums, slots);
+        self.activate_slot::<3>(cell, sums, slots);
+    }
+
+    #[inline(always)]
+    fn activate_slot<const SLOT: usize>(
+        &self,
+        cell: Cell,
+        [input_sums, state_sums]: [&[Sums]; 2],
+        slots: &mut [f32],
+    ) {
+        let blocks = slots.len() / SLOTS / LANES;
+        let input_gate = (SLOT < cell.gates()).then_some(SLOT);
+        let state_gate = (SLOT + cell.gates()).checked_sub(SLOTS);
+        let [input, state] = [input_gate, state_gate].map(|gate| gate.unwrap_or(0) * blocks);
+        let from_input = input_sums[input..].iter().zip(&self.input.scales[input..]);
+        let from_state = state_sums[state..].iter().zip(&self.state.scales[state..]);
+        let slot = &mut slots.as_chunks_mut::<LANES>().0[SLOT * blocks..][..blocks];
+        for ((slot, input), state) in slot.iter_mut().zip(from_input).zip(from_state) {
+            let mut values = [0.0; LANES];
+            for (lane, value) in values.iter_mut().enumerate() {
+                let scaled =
+                    |(sums, scales): (&Sums, &[f32; LANES])| sums.0[lane] as f32 * scales[lane];
+                let sum = match (input_gate, state_gate) {
+                    (_, None) => scaled(input),
+                    (None, _) => scaled(state),
+                    _ => scaled(input) + scaled(state),
                 };
-                let mut sums = from_input;
-                if let Some(gate) = (slot + cell.gates()).checked_sub(SLOTS) {
-                    let from_state = scaled(&self.state, state_sums, gate, block);
-                    for lane in 0..LANES {
-                        sums[lane] += from_state[lane];
-                    }
-                }
-                for lane in 0..LANES {
-                    sums[lane] = cell.activate(slot, sums[lane]);
-                }
-                slots[slot * blocks + block] = sums;
+                *value = cell.activate(SLOT, sum);
             }
+            *slot = values;
         }
     }
 }
