@@ -77,6 +77,14 @@ def other_rows(
     yield Row("HTTP", partial(interfaces.http, Task(job)), peer, MOST_REQUESTS)
 
 
+@cache
+def kiwi() -> Callable[[str], object]:
+    space = partial(kiwipiepy.Kiwi(num_workers=1).space, reset_whitespace=True)
+    # Its model is loaded at the first call.
+    space("가")
+    return space
+
+
 def head(texts: list[str], characters: int) -> list[str]:
     return [text[:characters] for text in texts[: max(characters // len(texts[0]), 1)]]
 
@@ -92,7 +100,6 @@ def cell(job: str, row: Row, texts: list[str], unit: float) -> str:
 
 def print_cells(corpora: Path, interfaces: Interfaces, is_wanted: Callable[[str], object]) -> None:
     kernels = re.findall(r"avx2|avx512|neon-dot", "\n".join(interfaces.judou.run(["info"])))[1:]
-    kiwi = cache(lambda: partial(kiwipiepy.Kiwi(num_workers=1).space, reset_whitespace=True))
     spacing = other_rows(interfaces, "space", lambda texts: each(kiwi(), texts), kernels)
     marking = other_rows(interfaces, "punctuate", TorchPeer(interfaces.judou).call_by_call, kernels)
     tables = [
