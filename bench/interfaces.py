@@ -93,7 +93,8 @@ class Interfaces:
         # http.client takes several times as long as either server.
         def post(request: bytes) -> None:
             connection.sendall(request)
-            headers = b"".join(takewhile(lambda line: line.strip(), answers))
+            lines: list[bytes] = list(takewhile(bytes.strip, answers))
+            headers = b"".join(lines)
             if not headers.startswith(b"HTTP/1.1 200"):
                 raise SystemExit(f"{task}: {headers!r}")
             answers.read(int(headers.partition(b"content-length: ")[2].partition(b"\r")[0]))
