@@ -75,6 +75,11 @@ const LABELS = {
     "服务器没有响应。校改已保存。",
     "서버가 응답하지 않습니다. 교정 내용은 저장되어 있습니다.",
   ],
+  elsewhere: [
+    "This text is now open in another tab, with all its corrections.",
+    "本文及全部校改已在另一标签页中打开。",
+    "이 글은 모든 교정 내용과 함께 다른 탭에서 열렸습니다.",
+  ],
   modelGone: [
     "The server no longer has your model, so the usual one is in use. Your corrections are kept.",
     "服务器上已没有您的模型，现改用默认模型。校改已保存。",

@@ -14,6 +14,8 @@ const LANGUAGES = { segment: "zh-Hans", space: "ko", punctuate: "zh-Hant" };
 const MOST_MEBIBYTES = 11;
 
 const catalogue = api.catalogue();
+/** A text is open in one tab at a time, or each would save over the other's corrections. */
+const tabs = new BroadcastChannel("judou");
 /** @type {Desk | undefined} */
 let desk;
 
@@ -45,6 +47,7 @@ async function begin(blob, name, encoding) {
  */
 async function show(work, passages) {
   const { saved, progress } = work;
+  tabs.postMessage(saved.id);
   const { models, may_learn } = await catalogue;
   const names = models.filter(({ job }) => job === saved.job).map(({ name }) => name);
   notify();
@@ -163,6 +166,13 @@ onClick("vertical", () =>
 find("reader", HTMLElement).onwheel = function (event) {
   if (this instanceof HTMLElement && this.classList.contains("vertical"))
     this.scrollLeft -= event.deltaY;
+};
+tabs.onmessage = ({ data: id }) => {
+  if (location.hash !== `#${id}`) return;
+  desk?.reader.close();
+  desk = undefined;
+  location.hash = "";
+  notify(label("elsewhere"));
 };
 window.onhashchange = route;
 window.onunhandledrejection = (event) => {

@@ -95,7 +95,7 @@ pub(crate) async fn segment(State(server): Shared, request: Request) -> Result<R
             .search(body.search)
             .confidence(body.confidence);
         body.text.answer(|text| {
-            let mut tokens = Vec::new();
+            let mut tokens = Vec::with_capacity(text.len() / 4);
             segmenter.for_each(text, |judou::Token { text, chars, confidence, .. }| {
                 tokens.push(Token { text, start: chars.start, end: chars.end, confidence });
             });

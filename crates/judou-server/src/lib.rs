@@ -1,5 +1,6 @@
 //! judou's HTTP API and proofreading page. `docs/serve.md` describes both.
 
+mod connections;
 mod failure;
 mod guard;
 mod jobs;
@@ -10,16 +11,17 @@ mod page;
 mod proofreading;
 mod work;
 
-use std::io;
+use std::error::Error;
+use std::net::TcpListener;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
+use axum::extract::Request;
 use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::serve::ListenerExt;
-use axum::{Json, Router, middleware};
-use tokio::net::TcpListener;
+use axum::{Json, Router};
+use tower_service::Service;
 use utoipa::openapi::{Info, OpenApiBuilder};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -29,9 +31,6 @@ use crate::learning::Runs;
 use crate::log::Log;
 use crate::models::Models;
 use crate::work::Workers;
-
-/// How long requests may still take once the server is told to stop.
-const GRACE: Duration = Duration::from_secs(30);
 
 /// What the operator decides.
 #[derive(Clone, Debug, Default)]
@@ -47,55 +46,61 @@ pub struct Settings {
 }
 
 /// A server with its models loaded.
-pub struct Server {
+struct Server {
     settings: Settings,
     models: Models,
     runs: Runs,
     workers: Workers,
-    log: Option<Log>,
 }
 
 type Shared = axum::extract::State<Arc<Server>>;
 
-impl Server {
-    /// Loads the models.
-    pub fn new(settings: Settings) -> judou_train::Result<Self> {
-        Ok(Self {
-            models: Models::load(&settings.models)?,
-            runs: Runs::default(),
-            workers: Workers::new(),
-            log: settings.logs.then(Log::start),
-            settings,
-        })
-    }
+/// Loads the models and calls `ready`. Then serves until an interrupt or SIGTERM, and finishes the
+/// requests in hand.
+pub fn serve(
+    listener: TcpListener,
+    settings: Settings,
+    ready: impl FnOnce(),
+) -> Result<(), Box<dyn Error + Send + Sync>> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let (models, (workers, runtime)) = (Models::load(&settings.models)?, Workers::start(cores)?);
+    let server = Arc::new(Server { models, runs: Runs::default(), workers, settings });
+    let (router, routes) = router(&server);
+    let log = server.settings.logs.then(|| Log::start(routes)).transpose()?;
+    let site = Arc::new(Site { server, router, log });
+    let shared = site.clone();
+    let answer = move |request| shared.clone().answer(request);
+    let outcome = runtime.block_on(connections::serve(listener, cores, answer, ready));
+    runtime.shutdown_background();
+    site.log.iter().for_each(Log::flush);
+    Ok(outcome?)
+}
 
-    /// Calls `ready`, then serves until an interrupt or SIGTERM, and finishes the requests in hand.
-    pub fn run(self, listener: std::net::TcpListener, ready: impl FnOnce()) -> io::Result<()> {
-        let mut builder = tokio::runtime::Builder::new_multi_thread();
-        let runtime = builder.max_blocking_threads(self.workers.threads()).enable_all().build()?;
-        let server = Arc::new(self);
-        let outcome = runtime.block_on(async {
-            listener.set_nonblocking(true)?;
-            let listener = TcpListener::from_std(listener)?.tap_io(|tcp| _ = tcp.set_nodelay(true));
-            let (stop, impatience) = (stop_signal()?, stop_signal()?);
-            ready();
-            let serving = axum::serve(listener, router(&server)).with_graceful_shutdown(stop);
-            let deadline = async {
-                impatience.await;
-                _ = tokio::time::timeout(GRACE, tokio::signal::ctrl_c()).await;
-            };
-            tokio::select! {
-                outcome = serving => outcome,
-                () = deadline => Ok(()),
-            }
-        });
-        runtime.shutdown_background();
-        server.log.iter().for_each(Log::flush);
-        outcome
+/// The routes, and what every request passes on its way to them.
+struct Site {
+    server: Arc<Server>,
+    router: Router,
+    log: Option<Log>,
+}
+
+impl Site {
+    /// As layers of the router, the guard and the log would take longer than a short text does.
+    async fn answer(self: Arc<Self>, request: Request) -> Response {
+        let line = self.log.as_ref().map(|log| log.begin(&request));
+        let headers = guard::headers(request.method());
+        let mut response = match guard::screen(&request, &self.server.settings.hosts) {
+            Ok(()) => self.router.clone().call(request).await.into_response(),
+            Err(refusal) => refusal.into_response(),
+        };
+        response.headers_mut().extend(headers.iter().cloned());
+        line.into_iter().for_each(|line| line.finish(response.status()));
+        response
     }
 }
 
-fn router(server: &Arc<Server>) -> Router {
+/// The router, and the pattern of each of its routes.
+fn router(server: &Arc<Server>) -> (Router, Vec<String>) {
+    const DESCRIPTION: &str = "/openapi.json";
     let mut info = Info::new("judou", env!("CARGO_PKG_VERSION"));
     info.description = Some("Offsets and places count characters (code points).".to_owned());
     let (api, description) = OpenApiRouter::with_openapi(OpenApiBuilder::new().info(info).build())
@@ -111,15 +116,17 @@ fn router(server: &Arc<Server>) -> Router {
         .routes(routes!(learning::progress))
         .routes(routes!(learning::download))
         .split_for_parts();
-    api.route("/openapi.json", get(|| async { Json(description) }))
+    let routes = description.paths.paths.keys().map(String::as_str);
+    let routes = routes.chain(page::paths()).chain([DESCRIPTION]).map(str::to_owned).collect();
+    let router = api
+        .route(DESCRIPTION, get(|| async { Json(description) }))
         .merge(page::router())
         .fallback(async || Failure::new(StatusCode::NOT_FOUND, "no such path: see /openapi.json"))
         .method_not_allowed_fallback(async || {
             Failure::new(StatusCode::METHOD_NOT_ALLOWED, "wrong method: see /openapi.json")
         })
-        .layer(middleware::from_fn_with_state(server.clone(), guard::screen))
-        .layer(middleware::from_fn_with_state(server.clone(), log::record))
-        .with_state(server.clone())
+        .with_state(server.clone());
+    (router, routes)
 }
 
 #[derive(serde::Serialize, utoipa::ToSchema)]
@@ -131,24 +138,4 @@ struct Health {
 #[utoipa::path(get, path = "/health", responses((status = OK, body = Health)))]
 async fn health() -> Json<Health> {
     Json(Health { status: "ok" })
-}
-
-/// Listens from now on, and completes at the first signal to stop.
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { _ = interrupt.recv().await })
 }

@@ -4,22 +4,31 @@ use std::io::{self, Write};
 use std::sync::mpsc::{self, SyncSender};
 use std::time::{Duration, Instant};
 
-use axum::extract::{MatchedPath, Request, State};
-use axum::http::Method;
-use axum::middleware::Next;
-use axum::response::Response;
-
-use crate::Shared;
+use axum::extract::Request;
+use axum::http::{Method, StatusCode};
 
 /// Lines beyond this many are dropped, so that a reader who stalls cannot stall the server.
 const BACKLOG: usize = 1 << 14;
 /// Lines are gathered for this long, since a write for each would cost as much as a short request.
 const PAUSE: Duration = Duration::from_millis(20);
 
-pub(crate) struct Log(SyncSender<String>);
+pub(crate) struct Log {
+    sender: SyncSender<String>,
+    routes: matchit::Router<String>,
+}
+
+/// A request that is being answered.
+pub(crate) struct Line<'a> {
+    log: &'a Log,
+    method: &'a str,
+    route: &'a str,
+    start: Instant,
+}
 
 impl Log {
-    pub(crate) fn start() -> Self {
+    pub(crate) fn start(patterns: Vec<String>) -> Result<Self, matchit::InsertError> {
+        let mut routes = matchit::Router::new();
+        patterns.into_iter().try_for_each(|pattern| routes.insert(pattern.clone(), pattern))?;
         let (sender, lines) = mpsc::sync_channel(BACKLOG);
         std::thread::spawn(move || {
             for mut text in &lines {
@@ -28,7 +37,17 @@ impl Log {
                 std::thread::sleep(PAUSE);
             }
         });
-        Self(sender)
+        Ok(Self { sender, routes })
+    }
+
+    pub(crate) fn begin(&self, request: &Request) -> Line<'_> {
+        let method = match *request.method() {
+            Method::GET => "GET",
+            Method::POST => "POST",
+            _ => "-",
+        };
+        let route = self.routes.at(request.uri().path()).map_or("-", |found| found.value);
+        Line { log: self, method, route, start: Instant::now() }
     }
 
     /// Gives the last lines time to be written.
@@ -37,17 +56,10 @@ impl Log {
     }
 }
 
-pub(crate) async fn record(State(server): Shared, request: Request, next: Next) -> Response {
-    let Some(log) = &server.log else { return next.run(request).await };
-    let (start, route) = (Instant::now(), request.extensions().get::<MatchedPath>().cloned());
-    let method = match *request.method() {
-        Method::GET => "GET",
-        Method::POST => "POST",
-        _ => "-",
-    };
-    let response = next.run(request).await;
-    let (route, status) =
-        (route.as_ref().map_or("-", MatchedPath::as_str), response.status().as_u16());
-    _ = log.0.try_send(format!("{method} {route} {status} {} us\n", start.elapsed().as_micros()));
-    response
+impl Line<'_> {
+    pub(crate) fn finish(self, status: StatusCode) {
+        let Self { log, method, route, start } = self;
+        let (status, time) = (status.as_u16(), start.elapsed().as_micros());
+        _ = log.sender.try_send(format!("{method} {route} {status} {time} us\n"));
+    }
 }

@@ -22,6 +22,10 @@ const FILES: [(&str, &str, &str); 13] = [
     ("/work.js", SCRIPT, include_str!("../page/work.js")),
 ];
 
+pub(crate) fn paths<'a>() -> impl Iterator<Item = &'a str> {
+    FILES.into_iter().map(|(path, ..)| path)
+}
+
 pub(crate) fn router<State: Clone + Send + Sync + 'static>() -> Router<State> {
     FILES.into_iter().fold(Router::new(), |router, (path, kind, text)| {
         router.route(path, get(async move || ([(CONTENT_TYPE, kind)], text)))

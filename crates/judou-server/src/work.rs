@@ -1,21 +1,24 @@
 //! Reads a request's body, and does its work where it cannot hold up other requests.
 
 use std::future::poll_fn;
+use std::io;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Bytes, HttpBody};
 use axum::extract::Request;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use judou::Job;
 use serde::de::DeserializeOwned;
+use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::sync::Semaphore;
 
 use crate::Server;
 use crate::failure::{Failure, Result};
 
+const JSON: &str = "application/json";
 const MOST_BYTES: usize = 16 << 20;
 /// How long the rest of a body that is too large is taken in and thrown away.
 const DISCARDING: Duration = Duration::from_secs(5);
@@ -30,18 +33,17 @@ pub(crate) fn cost_of(job: Job) -> usize {
 }
 
 pub(crate) struct Workers {
-    cores: usize,
+    pool: Handle,
     turns: Arc<Semaphore>,
 }
 
 impl Workers {
-    pub(crate) fn new() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { cores, turns: Arc::new(Semaphore::new((cores - 1).max(1))) }
-    }
-
-    pub(crate) fn threads(&self) -> usize {
-        4 * self.cores
+    /// Their threads are those of the runtime.
+    pub(crate) fn start(cores: usize) -> io::Result<(Self, Runtime)> {
+        let runtime =
+            Builder::new_current_thread().max_blocking_threads(4 * cores).enable_all().build()?;
+        let turns = Arc::new(Semaphore::new((cores - 1).max(1)));
+        Ok((Self { pool: runtime.handle().clone(), turns }, runtime))
     }
 }
 
@@ -54,12 +56,12 @@ impl Server {
         work: fn(&Arc<Self>, Body) -> Result<Response>,
     ) -> Result<Response> {
         let bytes = read(request).await?;
-        let (cost, turns) = (cost * bytes.len(), &self.workers.turns);
+        let (cost, Workers { pool, turns }) = (cost * bytes.len(), &self.workers);
         if cost <= TRIVIAL {
             return work(&self, parse(&bytes)?);
         }
         let turn = if cost < HEAVY { None } else { turns.clone().acquire_owned().await.ok() };
-        let task = tokio::task::spawn_blocking(move || {
+        let task = pool.clone().spawn_blocking(move || {
             let _turn = turn;
             work(&self, parse(&bytes)?)
         });
@@ -71,7 +73,7 @@ async fn read(request: Request) -> Result<Vec<u8>> {
     let kind = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
     let kind = kind.and_then(|kind| kind.split(';').next()).unwrap_or_default();
     // A browser sends this type to another site only if that site agrees, which this one never does.
-    if !kind.trim().eq_ignore_ascii_case("application/json") {
+    if !kind.trim().eq_ignore_ascii_case(JSON) {
         let reason = "the Content-Type must be application/json";
         return Err(Failure::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, reason));
     }
@@ -110,7 +112,12 @@ fn parse<Body: DeserializeOwned>(bytes: &[u8]) -> Result<Body> {
 }
 
 pub(crate) fn json(value: impl serde::Serialize) -> Result<Response> {
-    Ok(axum::Json(value).into_response())
+    // `axum::Json` writes through a buffer that is far slower than a vector.
+    let mut bytes = Vec::with_capacity(1 << 10);
+    serde_json::to_writer(&mut bytes, &value).map_err(Failure::internal)?;
+    let mut response = Response::new(bytes.into());
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(JSON));
+    Ok(response)
 }
 
 /// Bytes that a browser saves and never shows.

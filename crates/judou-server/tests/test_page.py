@@ -56,6 +56,17 @@ def test_the_script_suggests_the_job(page, text, job, result):
         expect(page.locator(change)).to_have_count(int(job == "space"))
 
 
+def test_a_second_tab_takes_the_text_over_with_its_corrections(page):
+    paste(page, "南京市长江大桥")
+    click_gap(page, 5)
+    expect(page.locator("#undo")).to_be_enabled()
+    second = page.context.new_page()
+    second.goto(page.url)
+    shows(second, "南京市 长江大桥")
+    expect(page.locator("#notice")).to_contain_text("another tab")
+    expect(page.locator("#book")).to_be_hidden()
+
+
 def test_a_correction_is_undone_redone_and_survives_a_reload(page):
     paste(page, "𠮷，南京市长江大桥")
     click_gap(page, 7)

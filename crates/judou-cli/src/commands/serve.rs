@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::net::TcpListener;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use judou_server::{Server, Settings};
+use anyhow::{Context, Error, Result};
+use judou_server::Settings;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -37,7 +37,8 @@ impl Options {
         let address = listener.local_addr()?;
         hosts.push(host);
         let may_learn = allow_learning || address.ip().is_loopback();
-        let server = Server::new(Settings { models, hosts, may_learn, logs: !quiet })?;
-        Ok(server.run(listener, || _ = writeln!(io::stderr(), "listening on http://{address}"))?)
+        let settings = Settings { models, hosts, may_learn, logs: !quiet };
+        let ready = || _ = writeln!(io::stderr(), "listening on http://{address}");
+        judou_server::serve(listener, settings, ready).map_err(Error::from_boxed)
     }
 }
