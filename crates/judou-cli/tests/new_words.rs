@@ -89,6 +89,25 @@ fn glove_vectors_follow_company_or_likeness_in_every_format() {
 }
 
 #[test]
+fn vector_files_are_compressed_as_their_names_say() {
+    let folder = folder_with(&[]);
+    let neighbours = |file: &str| {
+        output(folder.path(), &format!("vectors glove --min-count 1 -o {file}"), "甲 乙 丙\n");
+        output(folder.path(), &format!("vectors neighbours {file} 甲"), "")
+    };
+    let plain = neighbours("v.bin");
+    for (file, signature) in [
+        ("v.bin.gz", &b"\x1F\x8B"[..]),
+        ("v.bin.bz2", b"BZh"),
+        ("v.bin.xz", b"\xFD7zXZ"),
+        ("v.bin.zst", b"\x28\xB5\x2F\xFD"),
+    ] {
+        assert_eq!(neighbours(file), plain);
+        assert!(std::fs::read(folder.path().join(file)).unwrap().starts_with(signature), "{file}");
+    }
+}
+
+#[test]
 fn vector_files_are_read_as_gensim_writes_them() {
     let floats = |values: [f32; 2]| values.map(f32::to_le_bytes).concat();
     let binary =

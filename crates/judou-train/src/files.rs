@@ -103,6 +103,24 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     Ok(write_whole(path, |file| file.write_all(bytes).map_err(judou::Error::io(path.display())))?)
 }
 
+/// The same, compressed if its name ends with `.gz`, `.bz2`, `.xz` or `.zst`.
+pub(crate) fn save_as_named(path: &Path, bytes: &[u8]) -> Result<()> {
+    const XZ_LEVEL: u32 = 1;
+    let mut source: Box<dyn Read> = match path.extension().and_then(|last| last.to_str()) {
+        Some("gz") => Box::new(flate2::bufread::GzEncoder::new(bytes, Default::default())),
+        Some("bz2") => Box::new(bzip2::bufread::BzEncoder::new(bytes, Default::default())),
+        Some("xz") => Box::new(liblzma::bufread::XzEncoder::new(bytes, XZ_LEVEL)),
+        Some("zst") => Box::new(
+            zstd::stream::read::Encoder::new(bytes, zstd::DEFAULT_COMPRESSION_LEVEL)
+                .map_err(judou::Error::io(path.display()))?,
+        ),
+        _ => Box::new(bytes),
+    };
+    Ok(write_whole(path, |file| {
+        std::io::copy(&mut source, file).map(drop).map_err(judou::Error::io(path.display()))
+    })?)
+}
+
 /// The first field of each line of a word list.
 pub fn read_words(path: &Path, encoding: Encoding) -> Result<Vec<String>> {
     let mut words = Vec::new();

@@ -330,6 +330,24 @@ fn a_study_gives_a_row_for_each_decoder_and_sub_model() {
 }
 
 #[test]
+fn a_selection_that_no_book_has_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let index = folder.path().join("index.tsv");
+    std::fs::write(&index, "file\tfirst_line\tlast_line\tera\nlzh.train.txt\t1\t6\tearly\n")
+        .unwrap();
+    for (selection, slip) in [
+        ("except = { era = ['eraly'] }", "era = \"eraly\""),
+        ("only = { age = ['early'] }", "age = \"early\""),
+    ] {
+        let train =
+            format!("train = [{{ files = 'lzh.train.txt', index = {index:?}, {selection} }}]");
+        let error =
+            run_in(folder.path()).train(&recipe("lzh", &[&train]).unwrap(), |_| {}).unwrap_err();
+        assert!(error.to_string().contains(&format!("no book has {slip}")), "{error}");
+    }
+}
+
+#[test]
 fn a_window_over_tags_does_not_see_the_line_before() {
     let folder = tempfile::tempdir().unwrap();
     let recipe =

@@ -33,6 +33,17 @@ impl Book {
     }
 }
 
+/// The first value of a selection that no book has, as `column = "value"`.
+pub(crate) fn unknown_value(books: &[Book], selection: &Selection) -> Option<String> {
+    let mut wanted = selection
+        .iter()
+        .flat_map(|(column, values)| values.iter().map(move |value| (column, value)));
+    let (column, value) = wanted.find(|&(column, value)| {
+        books.iter().all(|book| book.columns.get(column) != Some(value))
+    })?;
+    Some(format!("{column} = {value:?}"))
+}
+
 /// Reads an index with the columns `file` (from the index's folder), `first_line` and `last_line`.
 pub(crate) fn read(path: &Path) -> Result<Vec<Book>> {
     let (mut header, mut books) = (Vec::new(), Vec::new());

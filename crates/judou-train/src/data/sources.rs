@@ -63,6 +63,12 @@ fn books_of(
 ) -> Result<Vec<Vec<Line>>> {
     let Some(index) = &source.index else { return Ok(vec![lines]) };
     let mut listed = books::read(&folder.join(index))?;
+    // A slip in `except` would otherwise train on the books that it was to hold out.
+    for selection in [&source.only, &source.except] {
+        if let Some(value) = books::unknown_value(&listed, selection) {
+            return Err(Error::unusable(index, format!("no book has {value}")));
+        }
+    }
     listed.retain(|book| {
         book.file == path
             && book.matches(&source.only).all(|is| is)

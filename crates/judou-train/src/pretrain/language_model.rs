@@ -12,7 +12,7 @@ use crate::fused::window::Window;
 use crate::network::loss::softmax_loss;
 use crate::network::parameter::{Parameter, Update, uniform};
 use crate::network::table::{Table, embed};
-use crate::network::{Network, backward_from, values};
+use crate::network::{Network, backward_from, matrix, values};
 use crate::recipe::Recipe;
 
 /// The marks and the commonest characters are told apart. All the others are one class.
@@ -48,10 +48,7 @@ pub(super) fn pretrain(recipe: &Recipe, dataset: &Dataset, epochs: f64, network:
         batch.rows[0] = (0..STEPS * LANES).map(at).collect();
         batch.edges = batch.rows[0].iter().map(|&row| row == row_of(EDGE)).collect();
 
-        let leaf = |values: Vec<f32>, columns: usize| {
-            let rows = values.len() / columns;
-            Tensor::<2>::from_data(TensorData::new(values, [rows, columns]), &device).require_grad()
-        };
+        let leaf = |values, columns| matrix(values, columns, &device).require_grad();
         let vectors = leaf(embed(&table, &batch), width);
         let columns =
             |index: usize| if index < 3 { shape.cell.gates() * shape.cells } else { CLASSES };

@@ -101,6 +101,6 @@ impl Vectors {
             }
             bytes.push(b'\n');
         }
-        files::save(path, &bytes)
+        files::save_as_named(path, &bytes)
     }
 }
