@@ -14,8 +14,6 @@ use tantivy_tokenizer_api::{Token, TokenStream, Tokenizer};
 #[derive(Clone, Debug)]
 pub struct JudouTokenizer {
     segmenter: Segmenter,
-    /// A word, then its parts.
-    group: Vec<Range<usize>>,
     spans: Vec<Range<usize>>,
     /// The position at each byte that starts a character, and at the end.
     positions: Vec<u32>,
@@ -31,13 +29,7 @@ impl JudouTokenizer {
     /// With another model, or with user words.
     pub fn with_segmenter(segmenter: Segmenter) -> Self {
         let segmenter = segmenter.search(true).alternatives(true).confidence(false);
-        Self {
-            segmenter,
-            group: Vec::new(),
-            spans: Vec::new(),
-            positions: Vec::new(),
-            token: Token::default(),
-        }
+        Self { segmenter, spans: Vec::new(), positions: Vec::new(), token: Token::default() }
     }
 
     /// Gives the words alone. For queries this asks less of a document, and so finds a few more.
@@ -50,19 +42,20 @@ impl Tokenizer for JudouTokenizer {
     type TokenStream<'a> = JudouTokenStream<'a>;
 
     fn token_stream<'a>(&'a mut self, text: &'a str) -> JudouTokenStream<'a> {
-        let Self { segmenter, group, spans, positions, token } = self;
-        let mut word_number = None;
-        let mut flush = |group: &mut Vec<Range<usize>>| {
-            parts::choose(text, group);
-            group.drain(..).for_each(|bytes| spans.push(bytes));
-        };
-        segmenter.for_each(text, |token| {
-            if word_number.replace(token.position) != Some(token.position) {
-                flush(group);
-            }
-            group.push(token.bytes);
-        });
-        flush(group);
+        let Self { segmenter, spans, positions, token } = self;
+        let (mut word_number, mut word) = (0, 0);
+        segmenter.for_each(
+            text,
+            #[inline(always)]
+            |token| {
+                if token.position != word_number {
+                    parts::choose(text, spans, word);
+                    (word_number, word) = (token.position, spans.len());
+                }
+                spans.push(token.bytes);
+            },
+        );
+        parts::choose(text, spans, word);
         count_positions(text, positions);
         JudouTokenStream { text, spans: spans.drain(..), positions, token }
     }
@@ -72,12 +65,19 @@ impl Tokenizer for JudouTokenizer {
 /// whitespace nothing, and any other character one. Like tantivy's own, they have 32 bits.
 fn count_positions(text: &str, positions: &mut Vec<u32>) {
     positions.resize(text.len() + 1, 0);
-    let mut position = 0_u32;
-    for (byte, character) in text.char_indices() {
+    let (bytes, mut byte, mut position) = (text.as_bytes(), 0, 0_u32);
+    while let Some(&first) = bytes.get(byte) {
         positions[byte] = position;
-        let is_inside_run = character.is_ascii_alphanumeric()
-            && text.as_bytes().get(byte + 1).is_some_and(u8::is_ascii_alphanumeric);
-        position = position.wrapping_add(u32::from(!character.is_whitespace() && !is_inside_run));
+        // From U+4000 on, three bytes are never whitespace, and need no decoding.
+        let (length, counts) = if (0xE4..=0xEF).contains(&first) {
+            (3, true)
+        } else if first.is_ascii_alphanumeric() {
+            (1, !bytes.get(byte + 1).is_some_and(u8::is_ascii_alphanumeric))
+        } else {
+            let character = text[byte..].chars().next().unwrap_or_default();
+            (character.len_utf8(), !character.is_whitespace())
+        };
+        (byte, position) = (byte + length, position.wrapping_add(counts.into()));
     }
     positions[text.len()] = position;
 }
@@ -100,7 +100,14 @@ impl TokenStream for JudouTokenStream<'_> {
         (token.position, token.position_length) =
             (first as usize, last.wrapping_sub(first).max(1) as usize);
         token.text.clear();
-        token.text.push_str(&self.text[bytes]);
+        // Copying four Han characters and cutting them back is faster than a call to `memcpy`.
+        match self.text.get(bytes.start..bytes.start + 12) {
+            Some(four) if bytes.len() <= four.len() => {
+                token.text.push_str(four);
+                token.text.truncate(bytes.len());
+            }
+            _ => token.text.push_str(&self.text[bytes]),
+        }
         true
     }
 

@@ -24,9 +24,9 @@ pub enum GapClass {
 #[inline(always)]
 pub(crate) fn add_margins(scores: &Scores, split_names: bool, margins: &mut [f32]) {
     let (inside, boundary) =
-        (scores.class(GapClass::Inside as usize), scores.class(GapClass::Boundary as usize));
+        (scores.padded(GapClass::Inside as usize), scores.padded(GapClass::Boundary as usize));
     let name = match scores.classes() > GapClass::Name as usize {
-        true => scores.class(GapClass::Name as usize),
+        true => scores.padded(GapClass::Name as usize),
         false if split_names => boundary,
         false => inside,
     };

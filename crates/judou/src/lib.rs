@@ -24,6 +24,7 @@ mod network;
 mod perfect_hash;
 mod proofread;
 mod punctuate;
+mod scratch;
 mod segment;
 mod space;
 mod tags;

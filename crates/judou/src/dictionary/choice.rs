@@ -44,7 +44,7 @@ pub(crate) fn cost_of_joining(margin: f32) -> f32 {
 /// Whether a gap lies between two letters or digits, where no user word may start or end.
 #[inline(always)]
 pub(crate) fn is_inside_run(kinds: &[Kind], gap: usize) -> bool {
-    kinds[gap - 1].is_alphanumeric() && kinds[gap].is_alphanumeric()
+    kinds[gap - 1].is_alphanumeric() & kinds[gap].is_alphanumeric()
 }
 
 /// Opens the weakest gap of each forbidden word that would come out whole.

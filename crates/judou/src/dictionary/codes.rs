@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::node::{self, ABSENT};
-use crate::network::grown;
+use crate::scratch::grown;
 use crate::text::alphabet::{Alphabet, Symbol, UNKNOWN};
 use crate::text::kind::Kind;
-use crate::text::units::Offset;
+use crate::text::units::{Offset, code_of};
 
 #[derive(Default)]
 pub(super) struct Codes {
@@ -63,22 +63,27 @@ impl Codes {
     /// Writes the code of each unit of `text`. `offsets` holds their starts, and the last one's end.
     #[inline(always)]
     pub(super) fn read(&self, text: &str, offsets: &[Offset], codes: &mut [u32]) {
-        let (mut characters, known) = (text.chars(), &self.characters[..]);
+        let (bytes, known) = (text.as_bytes(), &self.characters[..]);
         for (code, [from, to]) in codes.iter_mut().zip(offsets.array_windows()) {
-            *code = if to.character - from.character == 1 {
-                *characters
-                    .next()
-                    .and_then(|character| known.get(character as usize))
-                    .unwrap_or(&ABSENT)
-            } else {
-                characters = text[to.byte as usize..].chars();
-                self.of_cluster(&text[from.byte as usize..to.byte as usize])
+            let unit = from.byte as usize..to.byte as usize;
+            let point = match bytes.get(unit.clone()) {
+                Some(&[first @ 0xE0..=0xEF, second, third]) => code_of(first, second, third),
+                Some(&[ascii]) => ascii.into(),
+                _ => {
+                    *code = self.of_rare(&text[unit]);
+                    continue;
+                }
             };
+            *code = known.get(usize::from(point)).copied().unwrap_or(ABSENT);
         }
     }
 
     #[cold]
-    fn of_cluster(&self, unit: &str) -> u32 {
-        self.clusters.get(unit).copied().unwrap_or(ABSENT)
+    fn of_rare(&self, unit: &str) -> u32 {
+        let code = match unit.parse::<char>() {
+            Ok(character) => self.characters.get(character as usize),
+            Err(_) => self.clusters.get(unit),
+        };
+        code.copied().unwrap_or(ABSENT)
     }
 }

@@ -21,19 +21,11 @@ pub(super) struct Level {
 }
 
 /// A search that is still going.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Search {
     start: u32,
     slot: u32,
     key: u64,
-}
-
-impl Search {
-    /// The search from `start` that has come to `parent`, and wants its child with `code`.
-    #[inline(always)]
-    pub(super) fn new(start: usize, parent: u32, code: u32) -> Self {
-        Self { start: start as u32, slot: 0, key: key(parent, code) }
-    }
 }
 
 #[inline(always)]
@@ -77,29 +69,49 @@ impl Level {
         self.placement.slot(hash(key, self.seed)) as u32
     }
 
-    /// Adds the words of `length` that the searches find, moves those that may go on to the front,
-    /// and counts them. No branch waits for a look-up, so that their cache misses overlap.
+    /// The search from `start` that has come to `parent`, and wants its child with `code`.
+    /// That starts to load at once.
+    #[inline(always)]
+    pub(super) fn search(&self, start: usize, parent: u32, code: u32) -> Search {
+        let key = key(parent, code);
+        let slot = self.slot(key);
+        prefetch(&self.entries, slot as usize);
+        Search { start: start as u32, slot, key }
+    }
+
+    /// Where a search goes on if it finds its node of `length` units in the level above.
+    #[inline(always)]
+    fn follow(&self, search: &Search, codes: &[u32], length: usize) -> Search {
+        let start = search.start as usize;
+        self.search(start, search.slot, codes[start + length])
+    }
+
+    /// Adds the words of `length` that the searches find, and keeps those that go on in `next`.
+    /// No branch waits for a look-up, so that their cache misses overlap.
     #[inline(always)]
     pub(super) fn advance(
         &self,
-        searches: &mut [Search],
+        searches: &mut Vec<Search>,
+        next: Option<&Self>,
         codes: &[u32],
         length: usize,
         matches: &mut Matches,
-    ) -> usize {
-        let (entries, mut count) = (&self.entries[..], 0);
-        for search in searches.iter_mut() {
-            search.slot = self.slot(search.key);
-            prefetch(entries, search.slot as usize);
-        }
-        for index in 0..searches.len() {
-            let Search { start, slot, key } = searches[index];
-            let (start, entry) = (start as usize, entries[slot as usize]);
-            let node = select_unpredictable(entry >> u16::BITS == key, entry as u16, 0);
+    ) {
+        let (entries, going, mut count) = (&self.entries[..], &mut searches[..], 0);
+        for index in 0..going.len() {
+            let search = going[index];
+            let (start, entry) = (search.start as usize, entries[search.slot as usize]);
+            let node = select_unpredictable(entry >> u16::BITS == search.key, entry as u16, 0);
             note(node, start..start + length, matches);
-            searches[count] = Search::new(start, slot, codes[start + length]);
+            going[count] = search;
             count += usize::from(may_go_on(node, codes[start + length]));
         }
-        count
+        searches.truncate(count);
+        match next {
+            Some(next) => {
+                searches.iter_mut().for_each(|own| *own = next.follow(own, codes, length))
+            }
+            None => searches.clear(),
+        }
     }
 }

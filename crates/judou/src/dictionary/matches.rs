@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::scratch::ones;
+
 /// The most units in a word that has a bit, and no item in a list.
 pub(crate) const SHORT: usize = u8::BITS as usize;
 
@@ -10,7 +12,7 @@ pub(crate) const SHORT: usize = u8::BITS as usize;
 #[derive(Default)]
 pub(crate) struct Matches {
     /// For each unit, bit `n` is set if a wanted word of `n + 1` units starts there.
-    /// It is empty if there are no user words.
+    /// It fills whole blocks, or is empty if there are no user words.
     pub(crate) short: Vec<u8>,
     /// The other wanted words, by start and then by end.
     pub(crate) long: Vec<Range<usize>>,
@@ -60,12 +62,8 @@ impl Matches {
 
 /// The words that a unit's bits stand for, shortest first.
 #[inline(always)]
-pub(crate) fn spans(start: usize, mut lengths: u8) -> impl Iterator<Item = Range<usize>> {
-    std::iter::from_fn(move || {
-        let length = (lengths != 0).then(|| lengths.trailing_zeros() as usize + 1)?;
-        lengths &= lengths - 1;
-        Some(start..start + length)
-    })
+pub(crate) fn spans(start: usize, lengths: u8) -> impl Iterator<Item = Range<usize>> {
+    ones(lengths).map(move |last| start..start + last + 1)
 }
 
 /// Those of `words`, which are in order, that start in some units.

@@ -15,11 +15,11 @@ use std::sync::Arc;
 
 use self::codes::Codes;
 use self::entry::{Entry, Size};
-use self::level::{CODE_BITS, Search};
+use self::level::CODE_BITS;
 use self::matches::Matches;
 use self::node::{ABSENT, Word};
-use self::trie::Trie;
-use crate::network::grown;
+use self::trie::{Searches, Trie};
+use crate::scratch::{BLOCK, grown};
 use crate::text::alphabet::Alphabet;
 use crate::text::units::{MARGIN, Offset};
 use crate::{Error, Result};
@@ -35,7 +35,9 @@ pub(crate) type Pattern = fn(&str) -> Cow<'_, str>;
 #[derive(Default)]
 pub(crate) struct Finder {
     codes: Vec<u32>,
-    searches: Vec<Search>,
+    /// Where the codes of the text end.
+    end: usize,
+    searches: Searches,
 }
 
 /// User words, ready for matching. Clones share them.
@@ -93,7 +95,6 @@ impl Dictionary {
 
     /// Replaces `matches` with every occurrence that cuts no unit.
     /// `offsets` holds the start of each unit in `text`, margins included.
-    #[inline(always)]
     pub(crate) fn find(
         &self,
         text: &str,
@@ -101,22 +102,36 @@ impl Dictionary {
         finder: &mut Finder,
         matches: &mut Matches,
     ) {
-        matches.clear();
-        if let Some(words) = &self.0 {
-            words.find(text, offsets, finder, matches);
-        }
+        self.read(text, offsets, finder);
+        self.start(finder, matches);
+        self.finish(finder, matches);
     }
-}
 
-impl Words {
+    /// The first of the three steps of [`find`](Self::find). Each starts to load what the next will
+    /// need, so a caller with other work to do has no need to wait.
     #[inline(always)]
-    fn find(&self, text: &str, offsets: &[Offset], finder: &mut Finder, matches: &mut Matches) {
-        let (codes, inner) =
-            (grown(&mut finder.codes, offsets.len()), MARGIN..offsets.len() - MARGIN);
-        self.codes.read(text, &offsets[MARGIN..], &mut codes[inner.clone()]);
-        codes[inner.end..].fill(ABSENT);
-        matches.short.resize(offsets.len(), 0);
-        self.trie.search(codes, inner, &mut finder.searches, matches);
+    pub(crate) fn read(&self, text: &str, offsets: &[Offset], finder: &mut Finder) {
+        let Some(words) = &self.0 else { return };
+        let (codes, end) =
+            (grown(&mut finder.codes, offsets.len() + BLOCK), offsets.len() - MARGIN);
+        words.codes.read(text, &offsets[MARGIN..], &mut codes[MARGIN..end]);
+        codes[end..][..BLOCK].fill(ABSENT);
+        words.trie.prefetch(codes);
+        finder.end = end;
+    }
+
+    #[inline(always)]
+    pub(crate) fn start(&self, finder: &mut Finder, matches: &mut Matches) {
+        matches.clear();
+        let Some(words) = &self.0 else { return };
+        matches.short.resize((finder.end + MARGIN).next_multiple_of(BLOCK), 0);
+        words.trie.start(&finder.codes, finder.end, &mut finder.searches, matches);
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish(&self, finder: &mut Finder, matches: &mut Matches) {
+        let Some(words) = &self.0 else { return };
+        words.trie.finish(&finder.codes, &mut finder.searches, matches);
         matches.put_in_order();
     }
 }

@@ -24,7 +24,7 @@ fn filter_bit(code: u32) -> u16 {
 /// Whether a node may have a child with this code.
 #[inline(always)]
 pub(super) fn may_go_on(node: u16, code: u32) -> bool {
-    node & filter_bit(code) != 0
+    u32::from(node) >> (code % u16::BITS) & 1 != 0
 }
 
 /// Adds the word that ends at a node, if any does.
@@ -34,6 +34,25 @@ pub(super) fn note(node: u16, word: Range<usize>, matches: &mut Matches) {
         matches.forbid(word.clone());
     }
     matches.want_if(node & WANTED != 0, word);
+}
+
+/// The same for the words of one length from each of the units from `first` on.
+#[inline(always)]
+pub(super) fn note_all<const UNITS: usize>(
+    nodes: [u16; UNITS],
+    first: usize,
+    length: usize,
+    matches: &mut Matches,
+) {
+    let (short, mut any) = (&mut matches.short[first..][..UNITS], 0);
+    for (lengths, node) in short.iter_mut().zip(nodes) {
+        *lengths |= u8::from(node & WANTED != 0) << (length - 1);
+        any |= node;
+    }
+    if any & FORBIDDEN != 0 {
+        let forbidden = (first..).zip(nodes).filter(|(_, node)| node & FORBIDDEN != 0);
+        forbidden.for_each(|(start, _)| matches.forbid(start..start + length));
+    }
 }
 
 /// A word, as a stretch of all the words' codes.

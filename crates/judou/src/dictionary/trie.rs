@@ -3,16 +3,13 @@
 //! With a large dictionary the time goes into cache misses, and most look-ups are of pairs. So the
 //! pairs of common units are a plain square, whose busy corner stays in the cache.
 
-use std::ops::Range;
-
 use super::level::{Level, Search};
 use super::matches::Matches;
-use super::node::{Word, may_go_on, note};
+use super::node::{Word, may_go_on, note_all};
+use crate::kernel::LANES;
 use crate::kernel::memory::{on_huge_pages, prefetch};
-use crate::network::grown;
+use crate::scratch::ones;
 
-/// The starts that are searched together: few enough for their entries to stay in the cache.
-const BLOCK: usize = 2048;
 /// The side of the square, and the cells that it may take for each word.
 const LONGEST_SIDE: usize = 2560;
 const CELLS_PER_WORD: usize = 64;
@@ -25,6 +22,13 @@ pub(super) struct Trie {
     side: u32,
     rare_pairs: Level,
     deeper: Vec<Level>,
+}
+
+/// The searches that are still going.
+#[derive(Default)]
+pub(super) struct Searches {
+    of_rare_pairs: Vec<Search>,
+    deeper: Vec<Search>,
 }
 
 /// The cell of a pair, or one that stays empty if it has none.
@@ -68,43 +72,79 @@ impl Trie {
         }
     }
 
-    /// Adds the words that start at each of `starts`, after which `codes` has two absent ones.
+    /// Adds the words of one unit and those in the square, and keeps the searches that go on.
+    /// A block of absent codes follows the first `units`.
     #[inline(always)]
-    pub(super) fn search(
+    pub(super) fn start(
         &self,
         codes: &[u32],
-        starts: Range<usize>,
-        searches: &mut Vec<Search>,
+        units: usize,
+        searches: &mut Searches,
         matches: &mut Matches,
     ) {
-        let (searches, firsts, square) =
-            (grown(searches, BLOCK + 1), &self.firsts[..], &self.square[..]);
-        let (side, first_cell) = (self.side, self.rare_pairs.slots());
-        for block in starts.clone().step_by(BLOCK) {
-            let triples =
-                codes[block..starts.end.min(block + BLOCK) + 2].array_windows().zip(block..);
-            let mut count = 0;
-            for (&[first, second, _], start) in triples.clone() {
-                let (node, cell) = (firsts[first as usize], cell(first, second, side));
-                prefetch(square, cell as usize);
-                note(node, start..start + 1, matches);
-                searches[count] = Search::new(start, first, second);
-                count += usize::from(may_go_on(node, second) & (first.max(second) >= side));
+        let Searches { of_rare_pairs, deeper } = searches;
+        for first in (0..units).step_by(LANES) {
+            if first + 2 * LANES < units {
+                self.prefetch(&codes[first + 2 * LANES..]);
             }
-            count = self.rare_pairs.advance(&mut searches[..count], codes, 2, matches);
-            for (&[first, second, third], start) in triples {
-                let cell = cell(first, second, side);
-                let node = square[cell as usize];
-                note(node, start..start + 2, matches);
-                searches[count] = Search::new(start, first_cell + cell, third);
-                count += usize::from(may_go_on(node, third));
+            let codes = &codes[first..][..LANES + 2];
+            let (cells, [mut singles, mut pairs]) = (self.cells(codes), [[0; LANES]; 2]);
+            for lane in 0..LANES {
+                singles[lane] = self.firsts[codes[lane] as usize];
+                pairs[lane] = self.square[cells[lane] as usize];
             }
-            for (level, length) in self.deeper.iter().zip(3..) {
-                if count == 0 {
-                    break;
-                }
-                count = level.advance(&mut searches[..count], codes, length, matches);
+            note_all(singles, first, 1, matches);
+            note_all(pairs, first, 2, matches);
+            let (mut is_rare, mut goes_on) = (0, 0);
+            for lane in 0..LANES {
+                let has_pair = may_go_on(singles[lane], codes[lane + 1]);
+                is_rare |= u32::from(has_pair & (cells[lane] == 0)) << lane;
+                goes_on |= u32::from(may_go_on(pairs[lane], codes[lane + 2])) << lane;
+            }
+            for lane in ones(is_rare) {
+                of_rare_pairs.push(self.rare_pairs.search(
+                    first + lane,
+                    codes[lane],
+                    codes[lane + 1],
+                ));
+            }
+            let Some(triples) = self.deeper.first() else { continue };
+            for lane in ones(goes_on) {
+                let pair = self.rare_pairs.slots() + cells[lane];
+                deeper.push(triples.search(first + lane, pair, codes[lane + 2]));
             }
         }
+    }
+
+    /// Adds the words that the searches come to.
+    #[inline(always)]
+    pub(super) fn finish(&self, codes: &[u32], searches: &mut Searches, matches: &mut Matches) {
+        let Searches { of_rare_pairs, deeper } = searches;
+        if !of_rare_pairs.is_empty() {
+            self.rare_pairs.advance(of_rare_pairs, self.deeper.first(), codes, 2, matches);
+            deeper.append(of_rare_pairs);
+        }
+        for (depth, level) in self.deeper.iter().enumerate() {
+            if deeper.is_empty() {
+                break;
+            }
+            level.advance(deeper, self.deeper.get(depth + 1), codes, depth + 3, matches);
+        }
+    }
+
+    /// Starts to load the cells of some units.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, codes: &[u32]) {
+        self.cells(codes).into_iter().for_each(|cell| prefetch(&self.square, cell as usize));
+    }
+
+    /// The cells of some units with the next.
+    #[inline(always)]
+    fn cells(&self, codes: &[u32]) -> [u32; LANES] {
+        let (codes, mut cells) = (&codes[..=LANES], [0; LANES]);
+        for lane in 0..LANES {
+            cells[lane] = cell(codes[lane], codes[lane + 1], self.side);
+        }
+        cells
     }
 }

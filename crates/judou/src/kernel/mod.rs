@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+pub(crate) mod mask;
 pub(crate) mod memory;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -72,6 +73,20 @@ impl Kernel {
             Instructions::Avx2(token) => token.vectorize(work),
             _ => work(),
         }
+    }
+
+    /// The same for loops in [blocks](crate::scratch) of bytes, which wider vectors only slow down.
+    #[inline(always)]
+    pub(crate) fn vectorize_blocks<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(token) = match self.0 {
+            Instructions::Avx512(token) => token.level().as_avx2(),
+            Instructions::Avx2(token) => Some(token),
+            Instructions::Portable => None,
+        } {
+            return token.vectorize(work);
+        }
+        work()
     }
 
     /// Writes `matrix` times each of `rows`, plus its biases, to consecutive rows of `sums`.

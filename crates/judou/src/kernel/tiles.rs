@@ -194,24 +194,20 @@ impl<D: Dot> Product<'_, D> {
                 first[across] = dot.load(&biases[across]);
             }
             let mut tile = [first; HEIGHT];
-            for burst in 0..depth / D::STEPS {
-                for offset in 0..D::STEPS {
-                    let step = burst * D::STEPS + offset;
+            // Given indices, the compiler works out each address afresh, which slows AVX2 down.
+            let (mut inputs, mut weights) = (values.as_ptr().cast::<[i8; DEPTH]>(), steps.as_ptr());
+            for _ in 0..depth / D::STEPS {
+                for _ in 0..D::STEPS {
                     for down in 0..HEIGHT {
                         // SAFETY: `values` was cut above to end with the last step of the last row.
-                        let inputs = dot.spread(unsafe {
-                            values
-                                .as_ptr()
-                                .add(down * stride + step * DEPTH)
-                                .cast::<[i8; DEPTH]>()
-                                .read()
-                        });
+                        let inputs = dot.spread(unsafe { *inputs.byte_add(down * stride) });
                         for across in 0..WIDTH {
                             // SAFETY: `steps` was cut above to `depth` steps for each of `WIDTH` blocks.
-                            let weights = unsafe { steps.get_unchecked(across * depth + step) };
+                            let weights = unsafe { &*weights.add(across * depth) };
                             tile[down][across] = dot.add(tile[down][across], inputs, weights);
                         }
                     }
+                    (inputs, weights) = (inputs.wrapping_add(1), weights.wrapping_add(1));
                 }
                 for down in 0..HEIGHT {
                     for across in 0..WIDTH {

@@ -117,8 +117,10 @@ pub(super) fn multiply_light(token: Avx2, matrix: &Matrix, rows: Rows<'_>, sums:
         (count, inputs)
     };
     for copy in 0..copies {
-        let from = &rows.values[copy * rows.stride..][..length];
-        shifted[copy * stride..].iter_mut().zip(from).for_each(|(to, from)| *to = from ^ i8::MIN);
+        let (from, rest) = rows.values[copy * rows.stride..][..length].as_chunks::<LANES>();
+        let (to, to_rest) = shifted[copy * stride..][..length].as_chunks_mut::<LANES>();
+        to.iter_mut().zip(from).for_each(|(to, from)| *to = from.map(|value| value ^ i8::MIN));
+        to_rest.iter_mut().zip(rest).for_each(|(to, from)| *to = from ^ i8::MIN);
     }
     tiles::multiply(Bursts(token), matrix, Rows { values: &shifted, stride }, sums);
     SHIFTED.set(shifted);

@@ -146,7 +146,7 @@ impl Model {
     pub fn raw_scores(&self, line: &str) -> (units::Units, Scores) {
         let (mut units, mut scored) = (units::Units::default(), Scored::default());
         units.read(line, self.alphabet());
-        self.score(&units.symbols, &[], &[], &[], &mut scored);
+        self.score(&units.symbols, &[], &[], &mut scored);
         (units, scored.scores)
     }
 
@@ -182,20 +182,34 @@ impl Model {
     }
 
     /// Scores the gaps of a text. `given` says what stands in each, and is empty if nothing can.
-    /// `user_words` has the lengths of those that start at each unit, as bits, or is empty.
     /// `settled` has the gaps that a person has decided, and whether each is a boundary.
-    #[inline(always)]
     pub(crate) fn score(
         &self,
         symbols: &[Symbol],
         given: &[u8],
-        user_words: &[u8],
+        settled: &[(usize, bool)],
+        scored: &mut Scored,
+    ) {
+        self.read_features(symbols, scored);
+        self.score_features(symbols, given, settled, scored);
+    }
+
+    /// The first half of [`score`](Self::score).
+    #[inline(always)]
+    pub(crate) fn read_features(&self, symbols: &[Symbol], scored: &mut Scored) {
+        scored.reader.read(self.alphabet(), self.parts.lexicon.as_ref(), symbols, || true);
+    }
+
+    /// The second half.
+    #[inline(always)]
+    pub(crate) fn score_features(
+        &self,
+        symbols: &[Symbol],
+        given: &[u8],
         settled: &[(usize, bool)],
         Scored { reader, scores }: &mut Scored,
     ) {
-        let Parts { card, alphabet, lexicon, scorer, .. } = &*self.parts;
-        reader.read(alphabet, lexicon.as_ref(), symbols, || true);
-        reader.words.add(user_words);
+        let Parts { card, scorer, .. } = &*self.parts;
         settled.iter().for_each(|&(gap, is_boundary)| reader.words.settle(gap, is_boundary));
         scores.reshape(card.job.classes(card.tags), symbols.len());
         scorer.score(self.kernel, reader.evidence(symbols, given), scores);

@@ -82,18 +82,24 @@ impl Cell {
 /// gives the same bits on every processor.
 #[inline(always)]
 pub fn tanh(value: f32) -> f32 {
-    /// Just short of where the approximant reaches 1.
-    const LIMIT: f32 = 3.64;
-    let value = value.clamp(-LIMIT, LIMIT);
-    let square = value * value;
-    value * (105.0 + square).mul_add(square, 945.0)
-        / square.mul_add(15.0, 420.0).mul_add(square, 945.0)
+    flattened_tanh(value, 1.0)
 }
 
-/// The logistic function, through [`tanh`].
+/// The logistic function, by the same approximant.
 #[inline(always)]
 pub fn sigmoid(value: f32) -> f32 {
-    tanh(0.5 * value).mul_add(0.5, 0.5)
+    flattened_tanh(value, 2.0) + 0.5
+}
+
+/// `tanh(value / by) / by`. A constant `by` goes into the coefficients, and costs nothing.
+#[inline(always)]
+fn flattened_tanh(value: f32, by: f32) -> f32 {
+    /// Just short of where the approximant reaches 1.
+    const LIMIT: f32 = 3.64;
+    let (value, unit) = (value.clamp(-LIMIT * by, LIMIT * by), by * by);
+    let (square, last) = (value * value, 945.0 * unit * unit);
+    value * (105.0 * unit + square).mul_add(square, last)
+        / square.mul_add(15.0 * unit, 420.0 * unit * unit).mul_add(square, last * unit)
 }
 
 #[inline(always)]
@@ -134,6 +140,7 @@ mod tests {
                     && super::tanh(value).abs() < 1.0,
                 "{value}"
             );
+            assert_eq!(super::sigmoid(value), super::tanh(0.5 * value) * 0.5 + 0.5);
         }
     }
 }

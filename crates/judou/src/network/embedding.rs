@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::features::{Evidence, Feature};
 use crate::Result;
+use crate::kernel::memory::prefetch;
 use crate::model::archive::{Archive, Tensor};
+use crate::scratch::grown;
 
 /// Every table's width is a multiple of this.
 pub const WIDTH_STEP: usize = 16;
@@ -64,9 +66,12 @@ impl Embedding {
         rows: &mut Vec<u32>,
         vectors: &mut [i8],
     ) {
-        let rows = super::grown(rows, units.len());
+        let rows = grown(rows, units.len());
         for table in &self.tables {
             table.feature.rows(evidence, units.clone(), table.rows, rows);
+            if matches!(table.feature, Feature::Bigram | Feature::Trigram) {
+                rows.iter().for_each(|&row| prefetch(&table.values, row as usize * table.width));
+            }
             let is_first = table.feature == Feature::Character;
             for (vector, &row) in vectors.chunks_exact_mut(self.width()).zip(&*rows) {
                 let row = &table.values[row as usize * table.width..][..table.width];

@@ -1,5 +1,6 @@
 //! What a network is told about each unit: for every feature, one row of an embedding table.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -182,7 +183,7 @@ fn pair(own: Symbol, next: Symbol) -> u32 {
 /// An edge has no n-gram, or one line's result would depend on the next line.
 #[inline(always)]
 fn hashed(own: Symbol, key: u32, bits: u32) -> u32 {
-    let mixed = if own == EDGE { 0 } else { key.wrapping_mul(0x9E37_79B1) };
+    let mixed = select_unpredictable(own == EDGE, 0, key.wrapping_mul(0x9E37_79B1));
     (mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> (u32::BITS - bits)
 }
 

@@ -5,12 +5,14 @@
 //! Entries hold a 13-bit fingerprint in place of the key: one absent n-gram in 8,192 passes.
 
 use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
 
-use super::grown;
 use super::word_marks::{BLOCK, REACH, Usage, WORD_LENGTHS, WordMarks, shift};
 use crate::Result;
+use crate::kernel::mask::high_bits;
 use crate::model::archive::{Archive, ArchiveWriter, Tensor};
 use crate::perfect_hash::{Packing, Placement, slot};
+use crate::scratch::{grown, ones};
 use crate::text::alphabet::{EDGE, Symbol};
 
 const USAGE_MASK: u16 = 0b11;
@@ -30,9 +32,7 @@ fn fingerprint(hash: u64) -> u16 {
 /// The flags in what a look-up gave, or 0 if the entry is another n-gram's.
 #[inline(always)]
 fn flags(entry: u16) -> u8 {
-    // Written as a choice, this becomes a branch that waits for memory and is often wrong.
-    let entry = u32::from(entry);
-    (entry & entry.wrapping_sub(u32::from(!FINGERPRINT_MASK) + 1) >> 16) as u8
+    select_unpredictable(entry & FINGERPRINT_MASK == 0, entry, 0) as u8
 }
 
 /// The n-grams of one length.
@@ -49,6 +49,25 @@ impl Level {
         let (pilots, entries): (&[u16], &[u16]) = (&self.pilots, &self.entries);
         #[inline(always)]
         move |hash| entries[slot(hash, pilots, entries.len())] ^ fingerprint(hash)
+    }
+
+    /// Pairs are most of the work. On its own, their loop has all the registers.
+    #[inline(never)]
+    fn look_up_pairs(
+        &self,
+        symbols: &[Symbol],
+        hashes: &mut [u64; BLOCK],
+        entries: &mut [u16; BLOCK],
+    ) {
+        let entry_of = self.lookup();
+        let symbols = &symbols[..symbols.len().min(BLOCK + 1)];
+        for start in 1..symbols.len() {
+            let (start, own, next) = (start - 1, symbols[start - 1], symbols[start]);
+            if own != EDGE && next != EDGE {
+                hashes[start] = extend(extend(0, own), next);
+                entries[start] = entry_of(hashes[start]);
+            }
+        }
     }
 
     fn new(flags: &BTreeMap<u64, u16>) -> Self {
@@ -114,41 +133,28 @@ impl Lexicon {
         marks: &mut WordMarks,
         mut keep: impl FnMut() -> bool,
     ) {
-        marks.starting.clear();
-        marks.starting.resize(REACH + symbols.len() + BLOCK, 0);
+        let starting = grown(&mut marks.starting, REACH + symbols.len() + 2 * BLOCK);
+        let blocks = starting[REACH..].as_chunks_mut::<BLOCK>().0;
         let hashes = &mut grown(&mut marks.hashes, BLOCK).as_chunks_mut::<BLOCK>().0[0];
         let mut usage = |flags: u8| (flags & USAGE_MASK as u8) * u8::from(keep());
-        let entry_of_pair = self.levels[0].lookup();
-        let mut first = symbols.iter().take_while(|&&symbol| symbol == EDGE).count();
-        while first < symbols.len() {
-            let (symbols, starting) =
-                (&symbols[first..], &mut marks.starting[REACH + first..][..BLOCK]);
-            first += BLOCK;
-            // A bit for each start whose n-gram may still grow into a word.
-            let mut growing = 0_u64;
-            // Pairs are most of the work. With little else in their loop, more misses overlap.
-            let (mut entries, mut count) = ([0; BLOCK], 0);
-            for start in 0..BLOCK.min(symbols.len() - 1) {
-                let (own, next) = (symbols[start], symbols[start + 1]);
-                if own != EDGE && next != EDGE {
-                    hashes[start] = extend(extend(0, own), next);
-                    (entries[start], count) = (entry_of_pair(hashes[start]), start + 1);
-                }
-            }
-            for start in (0..count).rev() {
+        for (block, starting) in blocks[..symbols.len().div_ceil(BLOCK)].iter_mut().enumerate() {
+            let symbols = &symbols[block * BLOCK..];
+            let mut entries = [0; BLOCK];
+            self.levels[0].look_up_pairs(symbols, hashes, &mut entries);
+            let mut continues = [0; BLOCK];
+            for start in 0..BLOCK {
                 let flags = flags(entries[start]);
                 starting[start] = usage(flags);
-                growing = 2 * growing + u64::from(flags / CONTINUES as u8);
+                continues[start] = flags << (CONTINUES as u8).leading_zeros();
             }
+            // A bit for each start whose n-gram may still grow into a word.
+            let mut growing = high_bits(continues);
             for (level, length) in self.levels[1..].iter().zip(3..) {
                 if growing == 0 {
                     break;
                 }
                 let (entry_of, lasts) = (level.lookup(), &symbols[length - 1..]);
-                let mut left = std::mem::take(&mut growing);
-                while left != 0 {
-                    let start = left.trailing_zeros() as usize;
-                    left &= left - 1;
+                for start in ones(std::mem::take(&mut growing)) {
                     if lasts[start] != EDGE {
                         hashes[start] = extend(hashes[start], lasts[start]);
                         let flags = flags(entry_of(hashes[start]));

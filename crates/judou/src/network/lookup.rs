@@ -14,7 +14,7 @@ use crate::gaps::GapClass;
 use crate::kernel::memory::prefetch;
 use crate::kernel::{Kernel, LANES};
 use crate::model::archive::{Archive, Tensor};
-use crate::text::alphabet::Symbol;
+use crate::text::alphabet::{EDGE, Symbol};
 use crate::text::units::MARGIN;
 
 /// The numbers in one part of a vector, and so in the hidden layer.
@@ -35,6 +35,8 @@ const VECTOR: usize = PART_SOURCES.len() * PART;
 const BIGRAM: usize = 2 * PART;
 
 type Part = [i8; PART];
+/// The units that are scored together, and the next.
+type Block = [Symbol; LANES + 1];
 
 pub(super) struct Lookup {
     tables: [Tensor<i8>; 4],
@@ -53,13 +55,20 @@ impl Lookup {
         Ok(Self { tables, classes: std::array::from_fn(class) })
     }
 
+    /// The rows of the bigrams of a block.
     #[inline(always)]
-    fn prefetch_bigrams(&self, symbols: &[Symbol]) {
-        let bigrams = self.tables[3].as_chunks::<BIGRAM>().0;
-        let bits = bigrams.len().ilog2();
-        for &[own, next] in symbols.array_windows() {
-            prefetch(bigrams, bigram_row(own, next, bits) as usize);
+    fn bigram_rows(&self, symbols: &Block) -> [u32; LANES] {
+        let (bits, mut rows) = ((self.tables[3].len() / BIGRAM).ilog2(), [0; LANES]);
+        for lane in 0..LANES {
+            rows[lane] = bigram_row(symbols[lane], symbols[lane + 1], bits);
         }
+        rows
+    }
+
+    #[inline(always)]
+    fn prefetch_bigrams(&self, symbols: &Block) {
+        let bigrams = self.tables[3].as_chunks::<BIGRAM>().0;
+        self.bigram_rows(symbols).into_iter().for_each(|row| prefetch(bigrams, row as usize));
     }
 
     #[inline(always)]
@@ -67,18 +76,26 @@ impl Lookup {
         let rows = |table: usize| self.tables[table].as_chunks::<VECTOR>().0;
         let (characters, starting, ending) = (rows(0), &rows(1)[..256], &rows(2)[..256]);
         let bigrams = self.tables[3].as_chunks::<BIGRAM>().0;
-        let bits = bigrams.len().ilog2();
         let (mut pending, mut hidden) = ([[0; PART]; 3], [[0; PART]; LANES]);
         // Each unit completes the gap before its left neighbour. The gaps beside an edge are cut anyway.
         let units = MARGIN - 1..evidence.symbols.len() - MARGIN + 1;
-        let block =
-            |first: usize| &evidence.symbols[first.min(units.end)..=units.end.min(first + LANES)];
+        let mut last = [EDGE; LANES + 1];
         for first in units.clone().step_by(LANES) {
-            self.prefetch_bigrams(block(first + 2 * LANES));
-            let symbols = block(first);
-            let [starts, ends] = evidence.words.from::<LANES>(first);
-            for (lane, &[own, next]) in (0..LANES).zip(symbols.array_windows()) {
-                let bigram = bigrams[bigram_row(own, next, bits) as usize];
+            let symbols = &evidence.symbols[first..];
+            if let Some(later) = symbols.get(2 * LANES..).and_then(<[_]>::first_chunk) {
+                self.prefetch_bigrams(later);
+            }
+            let symbols: &Block = match symbols.first_chunk() {
+                Some(whole) => whole,
+                None => {
+                    last[..symbols.len()].copy_from_slice(symbols);
+                    &last
+                }
+            };
+            let ([starts, ends], rows) =
+                (evidence.words.from::<LANES>(first), self.bigram_rows(symbols));
+            for lane in 0..LANES.min(units.end - first) {
+                let (own, bigram) = (symbols[lane], bigrams[rows[lane] as usize]);
                 let words = saturating_sum(
                     starting[usize::from(starts[lane])],
                     ending[usize::from(ends[lane])],
@@ -104,14 +121,8 @@ impl Lookup {
 }
 
 impl Scorer for Lookup {
-    fn prefetch(&self, symbols: &[Symbol]) {
-        self.prefetch_bigrams(
-            &symbols[MARGIN..(symbols.len() - MARGIN + 1).min(2 * LANES + MARGIN)],
-        );
-    }
-
     fn score(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores) {
-        kernel.vectorize(
+        kernel.vectorize_blocks(
             #[inline(always)]
             || self.score_gaps(kernel, evidence, scores),
         );

@@ -17,12 +17,12 @@ pub(crate) use self::dense::round_to_i8;
 use self::embedding::Embedding;
 use self::features::Evidence;
 use self::lookup::Lookup;
-use self::recurrent::{Lanes, Layer};
+use self::recurrent::{GROUP, Lanes, Layer};
 use self::sequences::{Sequence, sequences};
 use self::window::Window;
 use crate::kernel::{Kernel, LANES};
 use crate::model::archive::Archive;
-use crate::text::alphabet::Symbol;
+use crate::scratch::{BLOCK, grown};
 use crate::text::units::{MARGIN, lines};
 use crate::{Card, Family, Job, Result};
 
@@ -31,9 +31,6 @@ pub trait Scorer: Send + Sync {
     /// Scores every gap that has a unit of the text beside it. Where a job has no use for the
     /// gaps beside an edge, their scores may be any finite numbers.
     fn score(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores);
-
-    /// Starts to load what scoring the start of a text will need.
-    fn prefetch(&self, _symbols: &[Symbol]) {}
 }
 
 /// Log probabilities, up to a constant for each gap, stored class by class.
@@ -48,29 +45,35 @@ impl Scores {
     /// Makes room for new scores. What the room holds is left over from earlier texts.
     pub fn reshape(&mut self, classes: usize, gaps: usize) {
         (self.classes, self.gaps) = (classes, gaps);
-        grown(&mut self.values, classes * (gaps + LANES));
+        grown(&mut self.values, classes * (gaps + BLOCK));
     }
 
     pub(crate) fn classes(&self) -> usize {
         self.classes
     }
 
+    /// One class's score for each gap, and then any finite numbers for a block.
+    #[inline(always)]
+    pub(crate) fn padded(&self, class: usize) -> &[f32] {
+        &self.values[class * (self.gaps + BLOCK)..][..self.gaps + BLOCK]
+    }
+
     /// One class's score for each gap.
     #[inline(always)]
     pub fn class(&self, class: usize) -> &[f32] {
-        &self.values[class * (self.gaps + LANES)..][..self.gaps]
+        &self.padded(class)[..self.gaps]
     }
 
     /// One class's score for each gap.
     #[inline(always)]
     pub fn class_mut(&mut self, class: usize) -> &mut [f32] {
-        &mut self.values[class * (self.gaps + LANES)..][..self.gaps]
+        &mut self.values[class * (self.gaps + BLOCK)..][..self.gaps]
     }
 
     /// One class's scores from a gap on. Each class has room for a block past its last gap.
     #[inline(always)]
     fn block_mut(&mut self, class: usize, first: usize) -> &mut [f32; LANES] {
-        &mut self.values[class * (self.gaps + LANES) + first..][..LANES].as_chunks_mut().0[0]
+        &mut self.values[class * (self.gaps + BLOCK) + first..][..LANES].as_chunks_mut().0[0]
     }
 }
 
@@ -205,8 +208,6 @@ impl Network {
 
 impl Scorer for Network {
     fn score(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores) {
-        /// Sequences in lockstep: enough to share each load of a weight, few enough to stay in cache.
-        const GROUP: usize = 12;
         SCRATCH.with_borrow_mut(|scratch| {
             if self.layers.is_empty() && self.scores_edges {
                 return self.score_windows_by_line(kernel, evidence, scratch, scores);
@@ -225,13 +226,4 @@ impl Scorer for Network {
             }
         });
     }
-}
-
-/// The first `length` items of a scratch buffer, whatever they hold.
-#[inline(always)]
-pub(crate) fn grown<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
-    if buffer.len() < length {
-        buffer.resize(length, T::default());
-    }
-    &mut buffer[..length]
 }

@@ -2,14 +2,17 @@
 
 use super::cell::{Cell, SLOTS};
 use super::dense::{Dense, round_to_i8};
-use super::grown;
 use super::sequences::Sequence;
 use crate::kernel::{Kernel, LANES, Rows, Sums};
 use crate::model::archive::Archive;
+use crate::scratch::grown;
 use crate::{Result, for_constant_cell};
 
 /// What an output of 1 becomes in int8.
 pub const STATE_SCALE: f32 = 127.0;
+
+/// The rows of one product: enough to share each load of a weight, few enough to stay in cache.
+pub(super) const GROUP: usize = 24;
 
 /// The vectors of a group of sequences, one lane after the other. Each lane has room for the
 /// longest sequence, between two blank vectors that stand for the edges.
@@ -100,8 +103,10 @@ impl Layer {
     ) {
         outputs.reshape(group, self.width());
         let (steps, cells) = (group[0].units.len(), self.cells);
-        let slots = grown(&mut scratch.slots, SLOTS * cells);
         let row = cells / LANES * self.cell.gates();
+        // A lone sequence has no others to make up the rows, so it takes the inputs of several steps.
+        let (ahead, stride) =
+            if group.len() == 1 { (GROUP, inputs.width) } else { (1, inputs.stride) };
         for (side, direction) in self.directions.iter().enumerate() {
             let memories = grown(&mut scratch.memories, group.len() * cells);
             let states = grown(&mut scratch.states, group.len() * cells);
@@ -110,30 +115,28 @@ impl Layer {
             for turn in 0..steps {
                 let step = if side == 0 { turn } else { steps - 1 - turn };
                 let active = group.partition_point(|sequence| sequence.units.len() > step);
-                let input_sums = grown(&mut scratch.input_sums, active * row);
+                let first = step - step % ahead;
+                let rows = active * ahead.min(steps - first);
+                let input_sums = grown(&mut scratch.input_sums, rows * row);
+                if turn == 0 || (step + side).is_multiple_of(ahead) {
+                    let values = inputs.from(0, first + 1);
+                    kernel.multiply(&direction.input.matrix, Rows { values, stride }, input_sums);
+                }
+                let input_sums = &input_sums[(step - first) * row..];
                 let state_sums = grown(&mut scratch.state_sums, active * row);
-                let stride = inputs.stride;
-                kernel.multiply(
-                    &direction.input.matrix,
-                    Rows { values: inputs.from(0, step + 1), stride },
-                    input_sums,
-                );
                 kernel.multiply(
                     &direction.state.matrix,
                     Rows { values: states, stride: cells },
                     state_sums,
                 );
-                for lane in 0..active {
-                    let sums = [&input_sums[lane * row..][..row], &state_sums[lane * row..][..row]];
-                    let (memories, state) = (
-                        &mut memories[lane * cells..][..cells],
-                        &mut states[lane * cells..][..cells],
-                    );
-                    for_constant_cell!(self.cell, cell => {
-                        direction.activate(cell, sums, slots);
-                        step_cells(cell, slots, memories, state);
-                    });
-                    outputs.from(lane, step + 1)[side * cells..][..cells].copy_from_slice(state);
+                let slots = grown(&mut scratch.slots, SLOTS * active * cells);
+                for_constant_cell!(self.cell, cell => {
+                    direction.activate(cell, [input_sums, state_sums], slots);
+                    step_cells(cell, slots, &mut memories[..active * cells], states);
+                });
+                for (lane, state) in states.chunks_exact(cells).take(active).enumerate() {
+                    let output = &mut outputs.from(lane, step + 1)[side * cells..][..cells];
+                    output.copy_from_slice(state);
                 }
             }
         }
@@ -141,8 +144,8 @@ impl Layer {
 }
 
 impl Direction {
-    /// Fills the cells' slots from the sums of one lane's input and state. With a loop for each
-    /// slot, the divisions of many cells overlap.
+    /// Fills the cells' slots from the sums of the lanes' inputs and states. With one short loop over
+    /// all the lanes for each slot, the divisions of many cells overlap.
     #[inline(always)]
     fn activate(&self, cell: Cell, sums: [&[Sums]; 2], slots: &mut [f32]) {
         self.activate_slot::<0>(cell, sums, slots);
@@ -158,26 +161,33 @@ impl Direction {
         [input_sums, state_sums]: [&[Sums]; 2],
         slots: &mut [f32],
     ) {
-        let blocks = slots.len() / SLOTS / LANES;
+        let (row, length) = (self.input.scales.len(), slots.len() / SLOTS);
+        let (blocks, slot) = (row / cell.gates(), &mut slots[SLOT * length..][..length]);
         let input_gate = (SLOT < cell.gates()).then_some(SLOT);
         let state_gate = (SLOT + cell.gates()).checked_sub(SLOTS);
         let [input, state] = [input_gate, state_gate].map(|gate| gate.unwrap_or(0) * blocks);
-        let from_input = input_sums[input..].iter().zip(&self.input.scales[input..]);
-        let from_state = state_sums[state..].iter().zip(&self.state.scales[state..]);
-        let slot = &mut slots.as_chunks_mut::<LANES>().0[SLOT * blocks..][..blocks];
-        for ((slot, input), state) in slot.iter_mut().zip(from_input).zip(from_state) {
-            let mut values = [0.0; LANES];
-            for (lane, value) in values.iter_mut().enumerate() {
-                let scaled =
-                    |(sums, scales): (&Sums, &[f32; LANES])| sums.0[lane] as f32 * scales[lane];
-                let sum = match (input_gate, state_gate) {
-                    (_, None) => scaled(input),
-                    (None, _) => scaled(state),
-                    _ => scaled(input) + scaled(state),
-                };
-                *value = cell.activate(SLOT, sum);
+        for (lane, slot) in slot.as_chunks_mut::<LANES>().0.chunks_mut(blocks).enumerate() {
+            let from_input =
+                input_sums[lane * row + input..].iter().zip(&self.input.scales[input..]);
+            let from_state =
+                state_sums[lane * row + state..].iter().zip(&self.state.scales[state..]);
+            for ((slot, input), state) in slot.iter_mut().zip(from_input).zip(from_state) {
+                let mut values = [0.0; LANES];
+                for (index, value) in values.iter_mut().enumerate() {
+                    let scaled = |(sums, scales): (&Sums, &[f32; LANES])| {
+                        sums.0[index] as f32 * scales[index]
+                    };
+                    *value = match (input_gate, state_gate) {
+                        (_, None) => scaled(input),
+                        (None, _) => scaled(state),
+                        _ => scaled(input) + scaled(state),
+                    };
+                }
+                *slot = values;
             }
-            *slot = values;
+        }
+        for value in slot {
+            *value = cell.activate(SLOT, *value);
         }
     }
 }

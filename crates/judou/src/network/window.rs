@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::Scores;
 use super::dense::Dense;
-use super::{Scores, grown};
 use crate::Result;
 use crate::kernel::{Kernel, LANES, Rows, Sums};
 use crate::model::archive::Archive;
+use crate::scratch::grown;
 
 /// Gaps scored at a time: few enough for their vectors and sums to stay in the first-level cache.
 const BLOCK: usize = 192;

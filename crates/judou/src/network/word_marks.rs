@@ -2,6 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use crate::scratch::{block, blocks};
+
 /// The lengths of the words in a lexicon, in units.
 pub const WORD_LENGTHS: RangeInclusive<usize> = 2..=5;
 
@@ -26,7 +28,7 @@ pub(super) const BLOCK: usize = u64::BITS as usize;
 #[derive(Default)]
 pub(crate) struct WordMarks {
     /// [`REACH`] blanks, then for each unit a [`Usage`] for each length of word that starts there.
-    /// At least a block of blanks follows.
+    /// Blanks fill the last block, and another block follows with any marks.
     pub(super) starting: Vec<u8>,
     /// The n-grams of a block.
     pub(super) hashes: Vec<u64>,
@@ -54,13 +56,19 @@ impl WordMarks {
     }
 
     /// Tells the network of further words, if it has a lexicon. For each unit, bit `n` of `lengths`
-    /// stands for a word of `n + 1` units.
+    /// stands for a word of `n + 1` units. They fill whole blocks.
     #[inline(always)]
     pub(crate) fn add(&mut self, lengths: &[u8]) {
-        for (marks, lengths) in self.starting.iter_mut().skip(REACH).zip(lengths) {
-            for length in 2..REACH + 2 {
-                *marks |= (lengths >> (length - 1) & 1) * ((Usage::Whole as u8) << shift(length));
+        let starting = self.starting.get_mut(REACH..REACH + lengths.len()).unwrap_or_default();
+        for (first, starting) in blocks(starting) {
+            let mut marks = *starting;
+            for (marks, lengths) in marks.iter_mut().zip(block(lengths, first)) {
+                for length in 2..REACH + 2 {
+                    let whole = (Usage::Whole as u8) << shift(length);
+                    *marks |= if lengths & 1 << (length - 1) != 0 { whole } else { 0 };
+                }
             }
+            *starting = marks;
         }
     }
 
@@ -69,11 +77,16 @@ impl WordMarks {
     #[inline(always)]
     pub(crate) fn lengths(&self, with_split: bool, lengths: &mut [u8]) {
         let wanted = if with_split { 0b11 } else { Usage::Listed as u8 };
-        lengths.fill(0);
-        for (lengths, marks) in lengths.iter_mut().zip(self.starting.iter().skip(REACH)) {
-            for length in 2..REACH + 2 {
-                *lengths |= u8::from(marks & wanted << shift(length) != 0) << (length - 1);
+        let Some(starting) = self.starting.get(REACH..) else { return lengths.fill(0) };
+        for (first, lengths) in blocks(lengths) {
+            let mut found = *block(starting, first);
+            for own in &mut found {
+                let marks = std::mem::take(own);
+                for length in 2..REACH + 2 {
+                    *own |= u8::from(marks & wanted << shift(length) != 0) << (length - 1);
+                }
             }
+            *lengths = found;
         }
     }
 

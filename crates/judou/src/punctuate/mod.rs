@@ -159,7 +159,7 @@ impl Punctuator {
         units.read(piece, self.model.alphabet());
         bare.read(piece, units);
         corrections.iter().for_each(|correction| bare.settle(units, correction));
-        self.model.score(&bare.symbols, &bare.shown, &[], &[], scored);
+        self.model.score(&bare.symbols, &bare.shown, &[], scored);
         let has_tags = self.model.card().tags.is_some();
         self.dictionary.find(piece, &units.offsets, finder, matches);
         user_words::seal(

@@ -9,15 +9,14 @@ mod user_words;
 use std::cell::Cell;
 
 use self::search::Parts;
-use self::tokens::Place;
 pub use self::tokens::Token;
+use self::tokens::{Piece, Span, with_confidences};
 use self::user_words::UserWords;
 use crate::dictionary::matches::Matches;
 use crate::dictionary::{Dictionary, Finder};
 use crate::gaps::settle;
 use crate::kernel::memory::on_huge_pages;
 use crate::model::Scored;
-use crate::network::grown;
 use crate::text::pieces;
 use crate::text::units::Units;
 use crate::{Entry, Job, Model, PIECE_BYTES, Result};
@@ -43,8 +42,10 @@ struct Scratch {
     finder: Finder,
     matches: Matches,
     user_words: UserWords,
-    cuts: Vec<u32>,
     parts: Parts,
+    /// Each has room to spare, and the count of those in use beside it.
+    words: (Vec<Span>, usize),
+    words_with_parts: (Vec<Span>, usize),
 }
 
 thread_local! {
@@ -103,71 +104,64 @@ impl Segmenter {
     pub fn segment<'a>(&self, text: &'a str) -> Vec<Token<'a>> {
         /// A little under the mean length of a Chinese word.
         const BYTES_PER_WORD: usize = 4;
-        if self.search || self.confidence || text.len() > PIECE_BYTES {
-            let mut tokens = on_huge_pages(Vec::with_capacity(text.len() / BYTES_PER_WORD));
-            self.for_each(text, |token| tokens.push(token));
-            return tokens;
+        let mut tokens = Vec::new();
+        if text.len() > PIECE_BYTES {
+            tokens = on_huge_pages(Vec::with_capacity(text.len() / BYTES_PER_WORD));
         }
-        let mut scratch = SCRATCH.take().unwrap_or_default();
-        let cut_count = self.decide(text, &[], &mut scratch);
-        let tokens = scratch.collect_tokens(text, cut_count);
-        SCRATCH.set(Some(scratch));
+        self.for_each_piece(text, |piece, scratch| {
+            let spans = self.spans(scratch);
+            let found = piece.tokens(&scratch.units, spans);
+            if self.confidence {
+                tokens.extend(with_confidences(found, spans, &scratch.margins));
+            } else if tokens.capacity() == 0 {
+                tokens = found.collect();
+            } else {
+                tokens.extend(found);
+            }
+        });
         tokens
     }
 
     /// Passes each word to `visit`. This needs the same little memory for a text of any length.
     #[inline]
     pub fn for_each<'a>(&self, text: &'a str, mut visit: impl FnMut(Token<'a>)) {
-        let mut scratch = SCRATCH.take().unwrap_or_default();
-        let mut start = Place::default();
-        while start.byte < text.len() {
-            let piece = &text[start.byte..][..self.first_piece(&text[start.byte..])];
-            let cut_count = self.decide(piece, &[], &mut scratch);
-            // With its options constant, the usual loop is half as long.
-            match [self.search, self.alternatives, self.confidence] {
-                [false, _, false] => {
-                    scratch.visit_tokens(piece, cut_count, &mut start, [false; 3], &mut visit);
-                }
-                options => scratch.visit_tokens(piece, cut_count, &mut start, options, &mut visit),
+        self.for_each_piece(text, |piece, scratch| {
+            let spans = self.spans(scratch);
+            let found = piece.tokens(&scratch.units, spans);
+            if self.confidence {
+                with_confidences(found, spans, &scratch.margins).for_each(&mut visit);
+            } else {
+                found.for_each(&mut visit);
             }
-        }
-        SCRATCH.set(Some(scratch));
+        });
     }
 
     /// The words of `text` and every other known word in it, also across their boundaries, by start
     /// and then by end. A lone character that lies in a longer word is left out.
     pub fn all_words<'a>(&self, text: &'a str) -> Vec<Token<'a>> {
-        let (mut scratch, mut start, mut words) =
-            (Scratch::default(), Place::default(), Vec::new());
-        while start.byte < text.len() {
-            let piece = &text[start.byte..][..self.first_piece(&text[start.byte..])];
-            let cut_count = self.decide(piece, &[], &mut scratch);
-            let Scratch { units, scored, matches, cuts, parts, .. } = &mut scratch;
-            parts.find_short(&units.kinds, &scored.reader.words, matches);
-            for part in parts.all_words(units, &cuts[..cut_count], matches) {
-                let (from, to) = (units.offsets[part.start], units.offsets[part.end]);
-                words.push(start.token(&piece[units.bytes(part.clone())], from, to, None));
-                start.position += 1;
-            }
-            start = start.past(piece, units);
-        }
-        words
+        let mut tokens = Vec::new();
+        self.clone().search(false).for_each_piece(text, |piece, scratch| {
+            let Scratch { units, scored, matches, words: (words, count), parts, .. } = scratch;
+            parts.find_short(units, &scored.reader.words, matches);
+            let piece = Piece { words_before: tokens.len(), ..piece };
+            let found = parts.all_words(units, &words[..*count], matches).iter().cloned().zip(0..);
+            tokens.extend(
+                found.map(|(word, number)| piece.token(&units.offsets, word.into(), number)),
+            );
+        });
+        tokens
     }
 
     /// Passes on each word and each whitespace character, with the log odds of the gap before it.
     #[doc(hidden)]
-    pub fn for_each_with_margin<'a>(&self, mut text: &'a str, mut visit: impl FnMut(&'a str, f32)) {
-        let mut scratch = SCRATCH.take().unwrap_or_default();
-        while !text.is_empty() {
-            let piece;
-            (piece, text) = text.split_at(self.first_piece(text));
-            let cut_count = self.decide(piece, &[], &mut scratch);
-            for pair in scratch.cuts[..cut_count].windows(2) {
-                let word = pair[0] as usize..pair[1] as usize;
-                visit(&piece[scratch.units.bytes(word.clone())], scratch.margins[word.start]);
+    pub fn for_each_with_margin<'a>(&self, text: &'a str, mut visit: impl FnMut(&'a str, f32)) {
+        self.for_each_piece(text, |piece, Scratch { units, margins, .. }| {
+            let mut start = units.inner().start;
+            for end in (start + 1..units.inner().end + 1).filter(|&gap| margins[gap] > 0.0) {
+                visit(&piece.text[units.bytes(start..end)], margins[start]);
+                start = end;
             }
-        }
-        SCRATCH.set(Some(scratch));
+        });
     }
 
     /// How many bytes at the start of `text` can be segmented on their own with the same result.
@@ -184,37 +178,67 @@ impl Segmenter {
         words.iter().map(|word| word.bytes.start).collect()
     }
 
-    /// Fills `scratch.cuts` with the gaps that are boundaries, and returns how many there are.
-    fn decide(&self, piece: &str, settled: &[(usize, bool)], scratch: &mut Scratch) -> usize {
-        self.model.kernel().vectorize(
-            #[inline(always)]
-            || self.find_cuts(piece, settled, scratch),
-        )
+    /// Segments one piece after the other, and passes each on with what was found in it.
+    #[inline(always)]
+    fn for_each_piece<'a>(&self, text: &'a str, mut visit: impl FnMut(Piece<'a>, &mut Scratch)) {
+        let mut scratch = SCRATCH.take().unwrap_or_default();
+        let mut piece = Piece { text: "", bytes_before: 0, characters_before: 0, words_before: 0 };
+        while piece.bytes_before < text.len() {
+            let rest = &text[piece.bytes_before..];
+            piece.text = &rest[..self.first_piece(rest)];
+            self.decide(piece.text, &[], &mut scratch);
+            visit(piece, &mut scratch);
+            piece.bytes_before += piece.text.len();
+            piece.characters_before += scratch.units.characters();
+            piece.words_before += scratch.words.1;
+        }
+        SCRATCH.set(Some(scratch));
     }
 
     #[inline(always)]
-    fn find_cuts(&self, piece: &str, settled: &[(usize, bool)], scratch: &mut Scratch) -> usize {
-        let Scratch { units, margins, scored, finder, matches, user_words, cuts, parts } = scratch;
+    fn spans<'a>(&self, scratch: &'a Scratch) -> &'a [Span] {
+        let (spans, count) = if self.search { &scratch.words_with_parts } else { &scratch.words };
+        &spans[..*count]
+    }
+
+    fn decide(&self, piece: &str, settled: &[(usize, bool)], scratch: &mut Scratch) {
+        self.model.kernel().vectorize_blocks(
+            #[inline(always)]
+            || {
+                self.find_margins(piece, settled, scratch);
+                self.find_spans(scratch);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn find_margins(&self, piece: &str, settled: &[(usize, bool)], scratch: &mut Scratch) {
+        let Scratch { units, margins, scored, finder, matches, user_words, .. } = scratch;
         units.read(piece, self.model.alphabet());
-        self.model.parts().scorer.prefetch(&units.symbols);
+        // Each table is asked for early, and other work is done while it comes from memory.
+        self.dictionary.read(piece, &units.offsets, finder);
         rules::apply(piece, units, self.model.card().parts_units, margins);
-        self.dictionary.find(piece, &units.offsets, finder, matches);
-        self.model.score(&units.symbols, &[], &matches.short, settled, scored);
-        let gaps = units.inner().start..units.inner().end + 1;
+        self.dictionary.start(finder, matches);
+        self.model.read_features(&units.symbols, scored);
+        self.dictionary.finish(finder, matches);
+        scored.reader.words.add(&matches.short);
+        self.model.score_features(&units.symbols, &[], settled, scored);
         self.model.add_margins(scored, self.split_names, &units.symbols, margins);
         if !self.dictionary.is_empty() {
-            user_words.apply(matches, &units.kinds, &scored.reader.words, self.force, margins);
-        }
-        if self.search {
-            parts.find_short(&units.kinds, &scored.reader.words, matches);
+            user_words.apply(matches, units, &scored.reader.words, self.force, margins);
         }
         settle(settled, margins);
-        let cuts = grown(cuts, gaps.len());
-        let mut count = 0;
-        for (&margin, gap) in margins[gaps.clone()].iter().zip(gaps.start as u32..) {
-            cuts[count] = gap;
-            count += usize::from(margin > 0.0);
+    }
+
+    #[inline(always)]
+    fn find_spans(&self, scratch: &mut Scratch) {
+        let Scratch { units, margins, scored, matches, parts, .. } = scratch;
+        let ((words, count), with_parts) = (&mut scratch.words, &mut scratch.words_with_parts);
+        *count = tokens::find_words(units, margins, words);
+        if self.search {
+            let (words, margins) = (&words[..*count], self.alternatives.then_some(&margins[..]));
+            parts.find_short(units, &scored.reader.words, matches);
+            with_parts.1 = parts.follow_words(words, units, matches, margins, &mut with_parts.0);
         }
-        count
     }
 }

@@ -3,19 +3,24 @@
 use std::ops::Range;
 
 use crate::gaps::{CUT, JOIN};
+use crate::scratch::blocks;
 use crate::text::kind::Kind;
 use crate::text::literals::Literals;
 use crate::text::units::Units;
 
-/// Sets each gap's margin to [`JOIN`], [`CUT`], or 0 where no rule applies.
+/// Sets each gap's margin to [`JOIN`], [`CUT`], or 0 where no rule applies. They fill whole blocks.
 #[inline(always)]
 pub(super) fn apply(text: &str, units: &Units, parts_units: bool, margins: &mut Vec<f32>) {
-    margins.clear();
-    margins.resize(units.kinds.len(), 0.0);
+    margins.resize(units.padded(), 0.0);
+    let inside = units.inner().start as i32 + 1..units.inner().end as i32;
+    for (first, margins) in blocks(margins) {
+        for (margin, gap) in margins.iter_mut().zip(first as i32..) {
+            *margin = if (inside.start <= gap) & (gap < inside.end) { 0.0 } else { CUT };
+        }
+    }
     let (kinds, literals) = (&units.kinds[..units.inner().end], Literals { text, units });
     let (mut start, mut may_have_links) = (units.inner().start, false);
-    (margins[start], margins[kinds.len()]) = (CUT, CUT);
-    while let Some(skipped) = first_not_plain(&kinds[start..]) {
+    while let Some(skipped) = first_not_plain(&units.kinds[start..], kinds.len() - start) {
         start += skipped;
         start = match kinds[start] {
             Kind::Letter | Kind::Digit => {
@@ -50,16 +55,14 @@ fn free_unit(kinds: &[Kind], mut compound: Range<usize>, margins: &mut [f32]) {
     }
 }
 
-/// Most text is plain, so this looks at eight units at a time.
+/// The first of `count` units that is not plain. Most are, so this looks at eight at a time.
 #[inline(always)]
-fn first_not_plain(kinds: &[Kind]) -> Option<usize> {
-    let plain = 8 * kinds
-        .as_chunks::<8>()
-        .0
-        .iter()
-        .take_while(|eight| eight.map(|kind| kind as u8) == [Kind::Plain as u8; 8])
-        .count();
-    Some(plain + kinds[plain..].iter().position(|&kind| kind != Kind::Plain)?)
+fn first_not_plain(kinds: &[Kind], count: usize) -> Option<usize> {
+    const _: () = assert!(Kind::Plain as u8 == 0);
+    let eights = kinds.as_chunks::<8>().0.iter();
+    let flags = eights.map(|eight| u64::from_le_bytes(eight.map(|kind| kind as u8)));
+    let (number, flags) = flags.enumerate().find(|&(_, flags)| flags != 0)?;
+    Some(8 * number + flags.trailing_zeros() as usize / 8).filter(|&first| first < count)
 }
 
 /// Punctuation is not part of a number or a Latin word, but for a few signs that the network judges.

@@ -1,11 +1,12 @@
-//! From the cuts of a piece to its tokens.
+//! From the margins of a piece to its tokens.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::Scratch;
 use crate::gaps::certainty;
+use crate::scratch::grown;
 use crate::text::kind::Kind;
-use crate::text::units::{MARGIN, Offset, Units};
+use crate::text::units::{Offset, Units};
 
 /// A word, as a view of the text that it came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,125 +24,99 @@ pub struct Token<'a> {
     pub confidence: Option<f32>,
 }
 
-/// Where a piece starts in its text.
+/// The units of a word or of a part.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
-    pub(super) byte: usize,
-    pub(super) character: usize,
-    pub(super) position: usize,
+pub(super) struct Span {
+    pub(super) start: u32,
+    pub(super) end: u32,
 }
 
-impl Place {
-    /// Where the next piece starts.
+impl Span {
     #[inline(always)]
-    pub(super) fn past(self, piece: &str, units: &Units) -> Self {
-        Self {
-            byte: self.byte + piece.len(),
-            character: self.character + units.characters(),
-            ..self
-        }
+    pub(super) fn units(self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
+}
 
+impl From<Range<usize>> for Span {
     #[inline(always)]
-    pub(super) fn token(
-        self,
-        text: &str,
-        from: Offset,
-        to: Offset,
-        confidence: Option<f32>,
-    ) -> Token<'_> {
-        let Self { byte, character, position } = self;
+    fn from(units: Range<usize>) -> Self {
+        Self { start: units.start as u32, end: units.end as u32 }
+    }
+}
+
+/// Writes the stretches between the cuts that are not whitespace, and counts them.
+#[inline(always)]
+pub(super) fn find_words(units: &Units, margins: &[f32], words: &mut Vec<Span>) -> usize {
+    let inner = units.inner();
+    let (words, mut count, mut start) = (grown(words, inner.len()), 0, inner.start as u32);
+    let after_each = margins[inner.start + 1..].iter().zip(start + 1..);
+    for (&kind, (&margin, end)) in units.kinds[inner].iter().zip(after_each) {
+        words[count] = Span { start, end };
+        count += usize::from((margin > 0.0) & (kind != Kind::Space));
+        start = select_unpredictable(margin > 0.0, end, start);
+    }
+    count
+}
+
+/// A piece of a text, with what comes before it.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    pub(super) text: &'a str,
+    pub(super) bytes_before: usize,
+    pub(super) characters_before: usize,
+    pub(super) words_before: usize,
+}
+
+impl<'a> Piece<'a> {
+    #[inline(always)]
+    pub(super) fn token(self, offsets: &[Offset], span: Span, word: usize) -> Token<'a> {
+        let (from, to) = (offsets[span.start as usize], offsets[span.end as usize]);
+        let (byte, character) = (self.bytes_before, self.characters_before);
         Token {
-            text,
+            // Since this cannot panic, it costs nothing where only the offsets are used.
+            text: self.text.get(from.byte as usize..to.byte as usize).unwrap_or_default(),
             bytes: byte + from.byte as usize..byte + to.byte as usize,
             chars: character + from.character as usize..character + to.character as usize,
-            position,
-            confidence,
+            position: self.words_before + word,
+            confidence: None,
         }
+    }
+
+    /// The tokens of words, each of which its parts may follow.
+    #[inline(always)]
+    pub(super) fn tokens(self, units: &Units, spans: &[Span]) -> impl Iterator<Item = Token<'a>> {
+        let (mut words, mut word_end, offsets) = (0, 0, &units.offsets[..]);
+        spans.iter().map(
+            #[inline(always)]
+            move |&span| {
+                let is_word = span.start >= word_end;
+                words += usize::from(is_word);
+                word_end = select_unpredictable(is_word, span.end, word_end);
+                self.token(offsets, span, words - 1)
+            },
+        )
     }
 }
 
-/// The stretch of a piece between two cuts: a word, or a whitespace character.
-struct Stretch<'a> {
-    token: Token<'a>,
-    units: Range<usize>,
-    is_word: bool,
-}
-
-/// The stretches of a piece that starts at `place`, which moves on with each word.
+/// Gives each of the tokens of `spans` the confidence of its word.
 #[inline(always)]
-fn stretches<'a>(
-    mut rest: &'a str,
-    units: &Units,
-    cuts: &[u32],
-    place: &mut Place,
-) -> impl ExactSizeIterator<Item = Stretch<'a>> {
-    let offsets = &units.offsets[..];
-    let (kinds, mut first, mut from) = (&units.kinds[..offsets.len()], MARGIN, Offset::default());
-    cuts[1..].iter().map(
+pub(super) fn with_confidences<'a>(
+    tokens: impl Iterator<Item = Token<'a>>,
+    spans: &[Span],
+    margins: &[f32],
+) -> impl Iterator<Item = Token<'a>> {
+    let (mut position, mut confidence) = (usize::MAX, None);
+    tokens.zip(spans).map(
         #[inline(always)]
-        move |&cut| {
-            let (text, to, is_word);
-            (to, is_word) = (offsets[cut as usize], kinds[first] != Kind::Space);
-            (text, rest) = rest.split_at((to.byte - from.byte) as usize);
-            let token = place.token(text, std::mem::replace(&mut from, to), to, None);
-            place.position += usize::from(is_word);
-            Stretch {
-                token,
-                units: std::mem::replace(&mut first, cut as usize)..cut as usize,
-                is_word,
+        move |(token, span)| {
+            if token.position != position {
+                // Both ends must be boundaries, and no gap between them.
+                let gaps = &margins[span.start as usize..=span.end as usize];
+                (position, confidence) =
+                    (token.position, Some(gaps.iter().copied().map(certainty).product()));
             }
+            Token { confidence, ..token }
         },
     )
-}
-
-impl Scratch {
-    /// Passes on the tokens between the first `cut_count` cuts, and moves `place` past the piece.
-    #[inline(always)]
-    pub(super) fn visit_tokens<'a>(
-        &mut self,
-        piece: &'a str,
-        cut_count: usize,
-        place: &mut Place,
-        [search, alternatives, confidence]: [bool; 3],
-        visit: &mut impl FnMut(Token<'a>),
-    ) {
-        let Self { units, margins, matches, cuts, parts, .. } = self;
-        let (start, mut next) = (*place, *place);
-        for Stretch { token, units: word, is_word } in
-            stretches(piece, units, &cuts[..cut_count], &mut next)
-        {
-            if !is_word {
-                continue;
-            }
-            // Both ends must be boundaries, and no gap between them.
-            let gaps = || margins[word.start..=word.end].iter().copied();
-            let confidence = confidence.then(|| gaps().map(certainty).product());
-            let of_word = Place { position: token.position, ..start };
-            visit(Token { confidence, ..token });
-            if search {
-                parts.find(&word, &units.kinds, matches);
-                if alternatives {
-                    parts.add_alternatives(&word, margins);
-                }
-                for part in &parts.found {
-                    let (from, to) = (units.offsets[part.start], units.offsets[part.end]);
-                    visit(of_word.token(&piece[units.bytes(part.clone())], from, to, confidence));
-                }
-            }
-        }
-        *place = next.past(piece, units);
-    }
-
-    /// The words of a whole text. With no test for room or whitespace at each, short calls are faster.
-    #[inline(never)]
-    pub(super) fn collect_tokens<'a>(&self, text: &'a str, cut_count: usize) -> Vec<Token<'a>> {
-        let mut place = Place::default();
-        let found = stretches(text, &self.units, &self.cuts[..cut_count], &mut place);
-        let mut tokens: Vec<Token<'a>> = found.map(|stretch| stretch.token).collect();
-        if place.position < tokens.len() {
-            tokens.retain(|token| !token.text.chars().all(char::is_whitespace));
-        }
-        tokens
-    }
 }

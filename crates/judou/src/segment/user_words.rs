@@ -9,9 +9,11 @@ use super::rules::isolate;
 use crate::dictionary::choice::{break_up_forbidden, choose, cost_of_joining, is_inside_run};
 use crate::dictionary::matches::{Matches, SHORT};
 use crate::gaps::{CUT, JOIN};
+use crate::network::round_to_i8;
 use crate::network::word_marks::WordMarks;
-use crate::network::{grown, round_to_i8};
+use crate::scratch::{BLOCK, block, blocks, grown};
 use crate::text::kind::Kind;
+use crate::text::units::{MARGIN, Units};
 
 /// The log odds from which the network counts as sure of a word that is in its lexicon.
 const SURE_OF_KNOWN_WORD: f32 = 1.0;
@@ -21,8 +23,6 @@ const SURE_OF_NEW_WORD: f32 = 6.0;
 const GAIN_PER_UNIT: f32 = 3.0;
 /// A torn word is measured no further than this on each side of a gap.
 const LONGEST_TORN: usize = 16;
-/// The gaps that one vector instruction takes.
-const BLOCK: usize = 32;
 /// Longer than any user word.
 const NEVER: u8 = u8::MAX;
 
@@ -40,7 +40,7 @@ pub(super) struct UserWords {
     least: Vec<u8>,
     /// The length of the longest user word that may stand from a unit on.
     longest: Vec<u8>,
-    /// How many units, from this one on, the words so far cover.
+    /// How many units, from the one before a gap on, the words so far cover.
     covered: Vec<u8>,
 }
 
@@ -50,12 +50,13 @@ impl UserWords {
     pub(super) fn apply(
         &mut self,
         matches: &Matches,
-        kinds: &[Kind],
+        units: &Units,
         lexicon_words: &WordMarks,
         force: bool,
         margins: &mut [f32],
     ) {
-        if !matches.long.is_empty() || matches.short.iter().fold(0, |all, own| all | own) != 0 {
+        let (kinds, short) = (&units.kinds[..], matches.short.as_chunks().0);
+        if !matches.long.is_empty() || short.iter().any(|lengths| *lengths != [0; BLOCK]) {
             if force {
                 self.allow_all_but_runs(kinds, margins);
             } else {
@@ -63,7 +64,7 @@ impl UserWords {
                 self.allow_by_resistance(kinds, margins);
             }
             self.find_longest(matches);
-            let crossing = self.set_crossing_aside(matches);
+            let crossing = self.set_crossing_aside(matches, units.inner());
             let chosen =
                 (!crossing.is_empty()).then(|| choose(crossing, |word| objection(word, margins)));
             self.isolate_outermost(margins);
@@ -84,19 +85,22 @@ impl UserWords {
 
     #[inline(always)]
     fn measure_torn_words(&mut self, lexicon_words: &WordMarks, margins: &[f32]) {
-        let gaps = margins.len().next_multiple_of(BLOCK);
+        let gaps = margins.len();
         let joined = grown(&mut self.joined, LONGEST_TORN + gaps + LONGEST_TORN);
-        for (joined, &margin) in joined[LONGEST_TORN..].iter_mut().zip(margins) {
-            *joined = if margin > 0.0 { 0 } else { u8::MAX };
+        for (first, joined) in blocks(&mut joined[LONGEST_TORN..][..gaps]) {
+            let mut found = [0; BLOCK];
+            for (joined, &margin) in found.iter_mut().zip(block(margins, first)) {
+                *joined = if margin > 0.0 { 0 } else { u8::MAX };
+            }
+            *joined = found;
         }
-        joined[LONGEST_TORN + margins.len()..].fill(0);
         let lengths = grown(&mut self.lengths, LONGEST_TORN + gaps);
         lexicon_words.lengths(false, &mut lengths[LONGEST_TORN..]);
         let (torn, known) = (grown(&mut self.torn, gaps), grown(&mut self.known, gaps));
-        let blocks = torn.as_chunks_mut().0.iter_mut().zip(known.as_chunks_mut().0);
-        for ((torn, known), first) in blocks.zip((LONGEST_TORN..).step_by(BLOCK)) {
+        for ((first, torn), (_, known)) in blocks(torn).zip(blocks(known)) {
+            let first = LONGEST_TORN + first;
             // Each is all ones for as long as the word goes on in its direction.
-            let (mut before, mut after) = (block(joined, first), block(joined, first));
+            let (mut before, mut after) = (*block(joined, first), *block(joined, first));
             let (mut length, mut starting) = ([1_u8; BLOCK], [0; BLOCK]);
             for distance in 1..LONGEST_TORN + 1 {
                 let (earlier, later) =
@@ -144,20 +148,19 @@ impl UserWords {
 
     #[inline(always)]
     fn find_longest(&mut self, matches: &Matches) {
-        self.longest.clear();
-        let windows = self.least.array_windows::<{ SHORT + 1 }>();
-        self.longest.extend(matches.short.iter().zip(windows).map(
-            #[inline(always)]
-            |(lengths, least)| {
-                let mut longest = 0;
-                for length in 1..SHORT as u8 + 1 {
-                    let is_found = lengths & 1 << (length - 1) != 0;
-                    let may_stand = least[0].max(least[usize::from(length)]) <= length;
-                    longest = if is_found & may_stand { length } else { longest };
+        for (first, longest) in blocks(grown(&mut self.longest, matches.short.len())) {
+            let (lengths, at_start) = (block(&matches.short, first), block(&self.least, first));
+            let mut found = [0; BLOCK];
+            for length in 1..SHORT as u8 + 1 {
+                let at_end = block(&self.least, first + usize::from(length));
+                for unit in 0..BLOCK {
+                    let is_found = lengths[unit] & 1 << (length - 1) != 0;
+                    let may_stand = at_start[unit].max(at_end[unit]) <= length;
+                    found[unit] = if is_found & may_stand { length } else { found[unit] };
                 }
-                longest
-            },
-        ));
+            }
+            *longest = found;
+        }
         for word in &matches.long {
             if self.may_stand(word) {
                 self.longest[word.start] = word.len() as u8;
@@ -167,10 +170,13 @@ impl UserWords {
 
     /// Takes each chain of words that cross out of `longest`, and returns all the words in them.
     #[inline(always)]
-    fn set_crossing_aside(&mut self, matches: &Matches) -> Vec<Range<usize>> {
+    fn set_crossing_aside(&mut self, matches: &Matches, units: Range<usize>) -> Vec<Range<usize>> {
         let (mut crossings, mut left) = (Vec::new(), 0_i32);
-        let covered = grown(&mut self.covered, self.longest.len());
-        for (unit, (covered, &longest)) in covered.iter_mut().zip(&self.longest).enumerate() {
+        let covered = &mut grown(&mut self.covered, units.end + MARGIN + BLOCK)[1..];
+        covered[units.end..].fill(0);
+        for (unit, (covered, &longest)) in
+            units.clone().zip(covered[units.clone()].iter_mut().zip(&self.longest[units]))
+        {
             left -= 1;
             if (left - 1).cast_unsigned() < u32::from(longest.saturating_sub(1)) {
                 crossings.push(unit);
@@ -180,16 +186,17 @@ impl UserWords {
         }
         let mut words = Vec::new();
         for unit in crossings {
-            if self.covered[unit] == 0 {
+            let covered = &self.covered[1..];
+            if covered[unit] == 0 {
                 continue;
             }
             let goes_on = |covered: &&u8| **covered > 1;
-            let before = self.covered[..unit].iter().rev().take_while(goes_on).count();
-            let after = self.covered[unit..].iter().take_while(goes_on).count();
+            let before = covered[..unit].iter().rev().take_while(goes_on).count();
+            let after = covered[unit..].iter().take_while(goes_on).count();
             let chain = unit - before..unit + after + 1;
             words.extend(matches.wanted(chain.clone()).filter(|word| self.may_stand(word)));
             self.longest[chain.clone()].fill(0);
-            self.covered[chain].fill(0);
+            self.covered[1..][chain].fill(0);
         }
         words
     }
@@ -197,17 +204,12 @@ impl UserWords {
     /// Of nested words, the longer wins.
     #[inline(always)]
     fn isolate_outermost(&self, margins: &mut [f32]) {
-        let around = self.covered.iter().zip(&self.longest[1..]);
-        for (margin, (&covered, &next)) in margins[1..].iter_mut().zip(around) {
+        let around = self.covered.iter().zip(&self.longest);
+        for (margin, (&covered, &next)) in margins.iter_mut().zip(around) {
             let at_most_an_end = if covered | next != 0 { CUT } else { *margin };
             *margin = if covered > 1 { JOIN } else { at_most_an_end };
         }
     }
-}
-
-#[inline(always)]
-fn block(values: &[u8], first: usize) -> [u8; BLOCK] {
-    values[first..][..BLOCK].as_chunks().0[0]
 }
 
 /// The evidence against a word's two ends, and against its being whole, less what its length

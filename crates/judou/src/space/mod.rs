@@ -185,7 +185,7 @@ impl Spacer {
         bare.read(piece, units, !self.reset);
         bound_noun::pull_apart(piece, bare);
         let settled = Correction::boundaries(corrections, &bare.units);
-        self.model.score(&bare.units.symbols, &bare.shown, &[], &settled, scored);
+        self.model.score(&bare.units.symbols, &bare.shown, &settled, scored);
         self.model.add_margins(scored, false, &bare.units.symbols, &mut bare.margins);
         if !self.dictionary.is_empty() {
             user_words.apply(&self.dictionary, piece, bare);

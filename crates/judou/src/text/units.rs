@@ -9,9 +9,12 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::alphabet::{Alphabet, EDGE, Symbol, seen_as};
 use super::kind::Kind;
+use crate::scratch::BLOCK;
 
 /// Blank units on each side of the text, so that loops over neighbours need no special case.
 pub const MARGIN: usize = 3;
+/// Further kinds, so that a loop in whole blocks may look ahead from the last.
+const BLANKS: usize = 2 * BLOCK;
 
 /// Where a unit starts in its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,12 +25,12 @@ pub struct Offset {
     pub character: u32,
 }
 
-/// The units of one text, margins included. The vectors are equally long, and are reused.
+/// The units of one text, margins included. The vectors are reused.
 #[derive(Default)]
 pub struct Units {
     /// What the network sees.
     pub symbols: Vec<Symbol>,
-    /// What the rules see.
+    /// What the rules see. [`read`](Self::read) adds further blanks at the end.
     pub kinds: Vec<Kind>,
     /// Where each unit starts.
     pub offsets: Vec<Offset>,
@@ -40,9 +43,18 @@ impl Units {
         self.resize(count_characters(text) + 2 * MARGIN);
         let (mut count, mut next) = (MARGIN, Offset::default());
         loop {
-            (count, next) = self.read_common(text, alphabet, count, next);
+            let before = count;
+            self.read_run(text, alphabet, &mut count, &mut next, |&[first, second, third]| {
+                (0xE0..=0xEF).contains(&first).then(|| code_of(first, second, third))
+            });
             if next.byte as usize == text.len() {
                 break;
+            }
+            self.read_run(text, alphabet, &mut count, &mut next, |&[byte]| {
+                byte.is_ascii().then_some(byte.into())
+            });
+            if count > before {
+                continue;
             }
             let span = grapheme_at(text, next.byte as usize);
             if span.start < next.byte as usize {
@@ -60,50 +72,45 @@ impl Units {
             count += 1;
         }
         self.resize(count + MARGIN);
-        self.kinds[count..][..MARGIN].fill(Kind::Space);
+        self.kinds[count..][..MARGIN + BLANKS].fill(Kind::Space);
         self.offsets[count..][..MARGIN].fill(next);
         self.symbols[count..][..MARGIN].fill(EDGE);
     }
 
-    /// Reads common characters into the units from `count` on. Returns where it stopped.
+    /// Reads common characters of one length into the units from `count` on, while there are any.
     #[inline(always)]
-    fn read_common(
+    fn read_run<const BYTES: usize>(
         &mut self,
         text: &str,
         alphabet: &Alphabet,
-        mut count: usize,
-        next: Offset,
-    ) -> (usize, Offset) {
-        let (common, bytes, room) = (alphabet.common(), text.as_bytes(), self.symbols.len());
-        let (symbols, kinds, offsets) =
-            (&mut self.symbols[..], &mut self.kinds[..room], &mut self.offsets[..room]);
-        let (mut byte, characters_less_units) =
-            (next.byte as usize, next.character.wrapping_sub(count as u32));
-        let offset = |byte: usize, count: usize| Offset {
-            byte: byte as u32,
-            character: characters_less_units.wrapping_add(count as u32),
-        };
-        while count < room && byte < bytes.len() {
-            /// What the leading bits of three bytes add to their code.
-            const TAGS: u16 = (0x80 << 6) + 0x80;
-            let (code, length) = match bytes[byte..] {
-                [first @ 0xE0..=0xEF, second, third, ..] => {
-                    let tagged = (u16::from(first) << 12)
-                        .wrapping_add((u16::from(second) << 6) + u16::from(third));
-                    (tagged.wrapping_sub(TAGS), 3)
-                }
-                [ascii @ 0..0x80, ..] => (ascii.into(), 1),
-                _ => break,
-            };
-            let (symbol, Some(kind)) = common[usize::from(code)] else { break };
-            (symbols[count], kinds[count], offsets[count]) = (symbol, kind, offset(byte, count));
-            (byte, count) = (byte + length, count + 1);
+        count: &mut usize,
+        next: &mut Offset,
+        decode: impl Fn(&[u8; BYTES]) -> Option<u16>,
+    ) {
+        let (common, characters) =
+            (alphabet.common(), text.as_bytes()[next.byte as usize..].as_chunks().0);
+        let room = *count..self.symbols.len().min(*count + characters.len());
+        let (symbols, kinds, offsets) = (
+            &mut self.symbols[room.clone()],
+            &mut self.kinds[room.clone()],
+            &mut self.offsets[room],
+        );
+        let (characters, mut read, mut offset) = (&characters[..symbols.len()], 0, *next);
+        while read < characters.len()
+            && let Some(code) = decode(&characters[read])
+            && let (symbol, Some(kind)) = common[usize::from(code)]
+        {
+            (symbols[read], kinds[read], offsets[read]) = (symbol, kind, offset);
+            offset = Offset { byte: offset.byte + BYTES as u32, character: offset.character + 1 };
+            read += 1;
         }
-        (count, offset(byte, count))
+        (*count, *next) = (*count + read, offset);
     }
 
     pub(crate) fn clear(&mut self) {
-        self.resize(0);
+        self.symbols.clear();
+        self.kinds.clear();
+        self.offsets.clear();
     }
 
     pub(crate) fn push(&mut self, symbol: Symbol, kind: Kind, offset: Offset) {
@@ -123,7 +130,7 @@ impl Units {
             return;
         }
         self.symbols.resize(length, EDGE);
-        self.kinds.resize(length, Kind::Space);
+        self.kinds.resize(length + BLANKS, Kind::Space);
         self.offsets.resize(length, Offset::default());
     }
 
@@ -131,6 +138,12 @@ impl Units {
     #[inline(always)]
     pub fn inner(&self) -> Range<usize> {
         MARGIN..self.symbols.len() - MARGIN
+    }
+
+    /// The units, margins included, in the blocks that hold them all.
+    #[inline(always)]
+    pub(crate) fn padded(&self) -> usize {
+        self.symbols.len().next_multiple_of(BLOCK)
     }
 
     /// The bytes that some units cover.
@@ -158,6 +171,15 @@ impl Units {
         let found = gaps.binary_search_by_key(&byte, |offset| offset.byte as usize);
         found.ok().map(|gap| gap + MARGIN)
     }
+}
+
+/// The code point of a character of three bytes, as nearly all in East Asian text are.
+#[inline(always)]
+pub(crate) fn code_of(first: u8, second: u8, third: u8) -> u16 {
+    /// What the leading bits of the bytes add to their code.
+    const TAGS: u16 = (0x80 << 6) + 0x80;
+    let (first, second, third) = (u16::from(first), u16::from(second), u16::from(third));
+    (first << 12).wrapping_add((second << 6) + third).wrapping_sub(TAGS)
 }
 
 /// Eight bytes at a time, which unlike a library's vector loop is quick on a few words too.
