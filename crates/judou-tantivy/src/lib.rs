@@ -10,11 +10,18 @@ pub use judou;
 use judou::{Model, Segmenter};
 use tantivy_tokenizer_api::{Token, TokenStream, Tokenizer};
 
+/// Copying as many bytes as this has, and cutting them back, is faster than a call to `memcpy`.
+const STRIDE: &str = "。。。。";
+
 /// Gives each word, and the shorter words inside it. Whitespace is left out.
 #[derive(Clone, Debug)]
 pub struct JudouTokenizer {
     segmenter: Segmenter,
+    /// The words with all their parts, and those of them that are tokens.
+    found: Vec<Range<usize>>,
     spans: Vec<Range<usize>>,
+    /// The text, and then [`STRIDE`].
+    padded: String,
     /// The position at each byte that starts a character, and at the end.
     positions: Vec<u32>,
     token: Token,
@@ -29,7 +36,8 @@ impl JudouTokenizer {
     /// With another model, or with user words.
     pub fn with_segmenter(segmenter: Segmenter) -> Self {
         let segmenter = segmenter.search(true).alternatives(true).confidence(false);
-        Self { segmenter, spans: Vec::new(), positions: Vec::new(), token: Token::default() }
+        let (found, spans, padded, positions, token) = Default::default();
+        Self { segmenter, found, spans, padded, positions, token }
     }
 
     /// Gives the words alone. For queries this asks less of a document, and so finds a few more.
@@ -42,52 +50,57 @@ impl Tokenizer for JudouTokenizer {
     type TokenStream<'a> = JudouTokenStream<'a>;
 
     fn token_stream<'a>(&'a mut self, text: &'a str) -> JudouTokenStream<'a> {
-        let Self { segmenter, spans, positions, token } = self;
-        let (mut word_number, mut word) = (0, 0);
-        segmenter.for_each(
-            text,
-            #[inline(always)]
-            |token| {
-                if token.position != word_number {
-                    parts::choose(text, spans, word);
-                    (word_number, word) = (token.position, spans.len());
-                }
-                spans.push(token.bytes);
-            },
-        );
-        parts::choose(text, spans, word);
-        count_positions(text, positions);
-        JudouTokenStream { text, spans: spans.drain(..), positions, token }
+        let Self { segmenter, found, spans, padded, positions, token } = self;
+        padded.clear();
+        padded.push_str(text);
+        padded.push_str(STRIDE);
+        count_positions(padded, positions);
+        found.clear();
+        segmenter.add_byte_ranges(text, found);
+        spans.clear();
+        parts::choose(text, found, spans);
+        JudouTokenStream { text: padded, spans: spans.iter(), positions, token }
     }
 }
 
 /// Positions do not depend on how the text is cut: a run of ASCII letters and digits counts one,
 /// whitespace nothing, and any other character one. Like tantivy's own, they have 32 bits.
-fn count_positions(text: &str, positions: &mut Vec<u32>) {
-    positions.resize(text.len() + 1, 0);
-    let (bytes, mut byte, mut position) = (text.as_bytes(), 0, 0_u32);
-    while let Some(&first) = bytes.get(byte) {
+fn count_positions(padded: &str, positions: &mut Vec<u32>) {
+    /// The UTF-8 of U+3001 to U+FFFF, where no whitespace is.
+    const EAST_ASIAN: Range<u32> = 0xE380_8100..0xF000_0000;
+    positions.resize(positions.len().max(padded.len()), 0);
+    let (end, mut byte, mut position) = (padded.len() - STRIDE.len(), 0, 0_u32);
+    let positions = &mut positions[..=end];
+    while byte < end
+        && let Some(&bytes) = padded.as_bytes()[byte..].first_chunk()
+    {
         positions[byte] = position;
-        // From U+4000 on, three bytes are never whitespace, and need no decoding.
-        let (length, counts) = if (0xE4..=0xEF).contains(&first) {
+        let (length, counts) = if EAST_ASIAN.contains(&u32::from_be_bytes(bytes)) {
             (3, true)
-        } else if first.is_ascii_alphanumeric() {
-            (1, !bytes.get(byte + 1).is_some_and(u8::is_ascii_alphanumeric))
+        } else if bytes[0].is_ascii_alphanumeric() {
+            (1, !bytes[1].is_ascii_alphanumeric())
         } else {
-            let character = text[byte..].chars().next().unwrap_or_default();
+            let character = padded[byte..].chars().next().unwrap_or_default();
             (character.len_utf8(), !character.is_whitespace())
         };
         (byte, position) = (byte + length, position.wrapping_add(counts.into()));
     }
-    positions[text.len()] = position;
+    positions[end] = position;
 }
 
 /// The tokens of one text.
 pub struct JudouTokenStream<'a> {
     text: &'a str,
-    spans: std::vec::Drain<'a, Range<usize>>,
+    spans: std::slice::Iter<'a, Range<usize>>,
     positions: &'a [u32],
     token: &'a mut Token,
+}
+
+/// Kept out of [`JudouTokenStream::advance`], which then needs to save no registers.
+#[inline(never)]
+fn copy_slowly(text: &str, bytes: &Range<usize>, token: &mut Token) {
+    token.text.reserve(STRIDE.len());
+    token.text.push_str(&text[bytes.clone()]);
 }
 
 impl TokenStream for JudouTokenStream<'_> {
@@ -100,13 +113,13 @@ impl TokenStream for JudouTokenStream<'_> {
         (token.position, token.position_length) =
             (first as usize, last.wrapping_sub(first).max(1) as usize);
         token.text.clear();
-        // Copying four Han characters and cutting them back is faster than a call to `memcpy`.
-        match self.text.get(bytes.start..bytes.start + 12) {
-            Some(four) if bytes.len() <= four.len() => {
-                token.text.push_str(four);
-                token.text.truncate(bytes.len());
+        let has_room = token.text.capacity() >= STRIDE.len();
+        match self.text.get(bytes.start..bytes.start + STRIDE.len()) {
+            Some(stride) if has_room && bytes.end - bytes.start <= stride.len() => {
+                token.text.push_str(stride);
+                token.text.truncate(bytes.end - bytes.start);
             }
-            _ => token.text.push_str(&self.text[bytes]),
+            _ => copy_slowly(self.text, bytes, token),
         }
         true
     }

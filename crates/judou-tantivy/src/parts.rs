@@ -5,23 +5,41 @@ use std::ops::Range;
 /// Of a longer word, such as a link, only the parts are given. A snippet that ended among them, with
 /// the word marked, would make tantivy panic.
 const LONGEST_BYTES: usize = 48;
+const HAN: Range<char> = '\u{4000}'..'\u{A000}';
 const HAN_NUMERALS: [char; 16] = [
     '一', '二', '三', '四', '五', '六', '七', '八', '九', '十', '百', '千', '万', '亿', '两', '零',
 ];
 
-/// From `first` on, `spans` has a word and its parts, in the order of their starts. Leaves its tokens.
-#[inline(always)]
-pub(crate) fn choose(text: &str, spans: &mut Vec<Range<usize>>, first: usize) {
-    match &spans[first..] {
-        [] | [_] => {}
-        // With a large dictionary most words come with their two characters.
-        [word, left, right]
-            if (word.len(), left.len(), right.len(), right.end) == (6, 3, 3, word.end)
-                && text[word.start..].starts_with(is_plain_han) => {}
-        _ => weigh(text, spans, first),
+/// Of the words in `found`, each followed by its parts in the order of their starts, gives the
+/// tokens.
+#[inline]
+pub(crate) fn choose(text: &str, found: &mut Vec<Range<usize>>, tokens: &mut Vec<Range<usize>>) {
+    found.extend([(); 3].map(|()| usize::MAX..usize::MAX));
+    let mut rest = &found[..];
+    while let [word, left, right, next, ..] = rest {
+        // Most words have no parts or, with a large dictionary, just their two characters. Which
+        // of these comes is hard to foresee, so no branch tells them apart.
+        let is_halved = (left.end == word.start + 3)
+            & (right.start == left.end)
+            & (right.end == word.start + 6)
+            & (word.end == right.end)
+            & (next.start >= word.end)
+            & starts_with_plain_han(&text.as_bytes()[word.start..]);
+        let (first, mut count) = (tokens.len(), 1 + 2 * usize::from(is_halved));
+        if rest[count].start >= word.end {
+            tokens.extend([word, left, right].map(Clone::clone));
+            tokens.truncate(first + count);
+        } else {
+            count = rest.iter().take_while(|part| part.start < word.end).count();
+            tokens.extend_from_slice(&rest[..count]);
+            weigh(text, tokens, first);
+        }
+        rest = &rest[count..];
     }
 }
 
+/// From `first` on, `spans` has a word and its parts. Leaves its tokens.
+#[inline(never)]
 fn weigh(text: &str, spans: &mut Vec<Range<usize>>, first: usize) {
     let (word, group) = (spans[first].clone(), &spans[first..]);
     let has = |part: Range<usize>| group[1..].contains(&part);
@@ -76,13 +94,20 @@ fn is_piece_of_number(before: &str, part: &str, after: &str) -> bool {
 
 #[inline(always)]
 fn is_numeral(character: char) -> bool {
-    // The last test is slow.
-    !is_plain_han(character) && (HAN_NUMERALS.contains(&character) || character.is_numeric())
+    if HAN.contains(&character) {
+        HAN_NUMERALS.contains(&character)
+    } else {
+        character.is_numeric()
+    }
 }
 
+/// Whether some UTF-8 starts with a Han character that is no numeral.
 #[inline(always)]
-fn is_plain_han(character: char) -> bool {
-    ('\u{4E00}'..='\u{9FFF}').contains(&character) & !HAN_NUMERALS.contains(&character)
+fn starts_with_plain_han(bytes: &[u8]) -> bool {
+    let Some(&[first, second, third]) = bytes.first_chunk() else { return false };
+    let code = u16::from(first) << 12 | u16::from(second & 0x3F) << 6 | u16::from(third & 0x3F);
+    let is_numeral = HAN_NUMERALS.iter().fold(false, |is, &own| is | (own as u16 == code));
+    (first.wrapping_sub(0xE4) <= 0xE9 - 0xE4) & !is_numeral
 }
 
 #[cfg(test)]

@@ -4,6 +4,8 @@
 
 use std::cmp::Reverse;
 
+use crate::kernel::memory::prefetch;
+
 /// Where some hashes go.
 pub(crate) struct Placement {
     pub(crate) pilots: Vec<u16>,
@@ -36,6 +38,12 @@ impl Placement {
     #[inline(always)]
     pub(crate) fn slot(&self, hash: u64) -> usize {
         slot(hash, &self.pilots, self.slots)
+    }
+
+    /// Starts to load what [`slot`](Self::slot) will need.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, hash: u64) {
+        prefetch(&self.pilots, bucket(hash, self.pilots.len()));
     }
 }
 

@@ -69,6 +69,12 @@ impl Level {
         self.placement.slot(hash(key, self.seed)) as u32
     }
 
+    /// Starts to load what [`search`](Self::search) would wait for.
+    #[inline(always)]
+    pub(super) fn prepare(&self, parent: u32, code: u32) {
+        self.placement.prefetch(hash(key(parent, code), self.seed));
+    }
+
     /// The search from `start` that has come to `parent`, and wants its child with `code`.
     /// That starts to load at once.
     #[inline(always)]

@@ -87,6 +87,12 @@ impl Dictionary {
         self.0.is_none()
     }
 
+    /// Whether its tables push those of the model out of the nearer caches.
+    pub(crate) fn crowds_the_cache(&self) -> bool {
+        const MANY: usize = 50_000;
+        self.0.as_ref().is_some_and(|words| words.count > MANY)
+    }
+
     /// The word that was found as `pattern`, as its entry has it.
     pub(crate) fn written<'a>(&'a self, pattern: &'a str) -> &'a str {
         let written = self.0.as_ref().and_then(|words| words.written.get(pattern));
@@ -117,6 +123,9 @@ impl Dictionary {
         words.codes.read(text, &offsets[MARGIN..], &mut codes[MARGIN..end]);
         codes[end..][..BLOCK].fill(ABSENT);
         words.trie.prefetch(codes);
+        if self.crowds_the_cache() {
+            words.trie.prepare(codes, MARGIN..end - 2);
+        }
         finder.end = end;
     }
 

@@ -3,6 +3,8 @@
 //! With a large dictionary the time goes into cache misses, and most look-ups are of pairs. So the
 //! pairs of common units are a plain square, whose busy corner stays in the cache.
 
+use std::ops::Range;
+
 use super::level::{Level, Search};
 use super::matches::Matches;
 use super::node::{Word, may_go_on, note_all};
@@ -136,6 +138,16 @@ impl Trie {
     #[inline(always)]
     pub(super) fn prefetch(&self, codes: &[u32]) {
         self.cells(codes).into_iter().for_each(|cell| prefetch(&self.square, cell as usize));
+    }
+
+    /// Prepares the searches for triples from some units. In a long text they overlap anyway.
+    #[inline(always)]
+    pub(super) fn prepare(&self, codes: &[u32], starts: Range<usize>) {
+        let Some(triples) = self.deeper.first() else { return };
+        let cells = self.cells(codes);
+        for start in starts.start..starts.end.min(LANES) {
+            triples.prepare(self.rare_pairs.slots() + cells[start], codes[start + 2]);
+        }
     }
 
     /// The cells of some units with the next.

@@ -10,6 +10,7 @@ use std::hint::select_unpredictable;
 use super::word_marks::{BLOCK, REACH, Usage, WORD_LENGTHS, WordMarks, shift};
 use crate::Result;
 use crate::kernel::mask::high_bits;
+use crate::kernel::memory::prefetch;
 use crate::model::archive::{Archive, ArchiveWriter, Tensor};
 use crate::perfect_hash::{Packing, Placement, slot};
 use crate::scratch::{grown, ones};
@@ -49,6 +50,14 @@ impl Level {
         let (pilots, entries): (&[u16], &[u16]) = (&self.pilots, &self.entries);
         #[inline(always)]
         move |hash| entries[slot(hash, pilots, entries.len())] ^ fingerprint(hash)
+    }
+
+    /// A function that starts to load that entry.
+    #[inline(always)]
+    fn prefetcher(&self) -> impl Fn(u64) {
+        let (pilots, entries): (&[u16], &[u16]) = (&self.pilots, &self.entries);
+        #[inline(always)]
+        move |hash| prefetch(entries, slot(hash, pilots, entries.len()))
     }
 
     /// Pairs are most of the work. On its own, their loop has all the registers.
@@ -119,6 +128,17 @@ impl Lexicon {
         for (Level { pilots, entries }, length) in self.levels.iter().zip(WORD_LENGTHS) {
             writer.add(&format!("lexicon.{length}.pilots"), &[pilots.len()], pilots);
             writer.add(&format!("lexicon.{length}.entries"), &[entries.len()], entries);
+        }
+    }
+
+    /// Starts to load the entries of the pairs and triples in some symbols.
+    #[inline(never)]
+    pub(crate) fn prefetch(&self, symbols: &[Symbol]) {
+        let [pairs, triples] = [0, 1].map(|level| self.levels[level].prefetcher());
+        for &[first, second, third] in symbols.array_windows() {
+            let pair = extend(extend(0, first), second);
+            pairs(pair);
+            triples(extend(pair, third));
         }
     }
 

@@ -121,6 +121,16 @@ impl Lookup {
 }
 
 impl Scorer for Lookup {
+    fn prefetch(&self, symbols: &[Symbol]) {
+        let (characters, bigrams) =
+            (self.tables[0].as_chunks::<VECTOR>().0, self.tables[3].as_chunks::<BIGRAM>().0);
+        let bits = bigrams.len().ilog2();
+        for &[own, next] in symbols.array_windows() {
+            prefetch(characters, own.into());
+            prefetch(bigrams, bigram_row(own, next, bits) as usize);
+        }
+    }
+
     fn score(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores) {
         kernel.vectorize_blocks(
             #[inline(always)]

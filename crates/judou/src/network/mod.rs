@@ -23,6 +23,7 @@ use self::window::Window;
 use crate::kernel::{Kernel, LANES};
 use crate::model::archive::Archive;
 use crate::scratch::{BLOCK, grown};
+use crate::text::alphabet::Symbol;
 use crate::text::units::{MARGIN, lines};
 use crate::{Card, Family, Job, Result};
 
@@ -31,6 +32,9 @@ pub trait Scorer: Send + Sync {
     /// Scores every gap that has a unit of the text beside it. Where a job has no use for the
     /// gaps beside an edge, their scores may be any finite numbers.
     fn score(&self, kernel: Kernel, evidence: Evidence<'_>, scores: &mut Scores);
+
+    /// Starts to load what scoring these symbols, but for the last, will need.
+    fn prefetch(&self, _symbols: &[Symbol]) {}
 }
 
 /// Log probabilities, up to a constant for each gap, stored class by class.

@@ -7,6 +7,7 @@ mod tokens;
 mod user_words;
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use self::search::Parts;
 pub use self::tokens::Token;
@@ -136,6 +137,15 @@ impl Segmenter {
         });
     }
 
+    /// Appends the [bytes](Token::bytes) of each word.
+    #[doc(hidden)]
+    pub fn add_byte_ranges(&self, text: &str, ranges: &mut Vec<Range<usize>>) {
+        self.for_each_piece(text, |piece, scratch| {
+            ranges
+                .extend(piece.tokens(&scratch.units, self.spans(scratch)).map(|token| token.bytes));
+        });
+    }
+
     /// The words of `text` and every other known word in it, also across their boundaries, by start
     /// and then by end. A lone character that lies in a longer word is left out.
     pub fn all_words<'a>(&self, text: &'a str) -> Vec<Token<'a>> {
@@ -217,6 +227,7 @@ impl Segmenter {
         units.read(piece, self.model.alphabet());
         // Each table is asked for early, and other work is done while it comes from memory.
         self.dictionary.read(piece, &units.offsets, finder);
+        self.model.prefetch(units.first_few(), self.dictionary.crowds_the_cache());
         rules::apply(piece, units, self.model.card().parts_units, margins);
         self.dictionary.start(finder, matches);
         self.model.read_features(&units.symbols, scored);

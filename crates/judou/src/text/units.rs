@@ -140,6 +140,12 @@ impl Units {
         MARGIN..self.symbols.len() - MARGIN
     }
 
+    /// The symbols that the text starts with, and the next. Loops ask for later ones as they go.
+    #[inline(always)]
+    pub(crate) fn first_few(&self) -> &[Symbol] {
+        &self.symbols[MARGIN..=self.inner().end.min(MARGIN + BLOCK)]
+    }
+
     /// The units, margins included, in the blocks that hold them all.
     #[inline(always)]
     pub(crate) fn padded(&self) -> usize {
