@@ -160,6 +160,28 @@ fn tokens_are_slices_in_order() {
 }
 
 #[test]
+fn words_of_one_character_are_parts_unless_they_cut_a_number() {
+    let words = ["红", "茶", "一", "个"].map(|word| Entry::parse(word).unwrap().unwrap());
+    let segmenter = Segmenter::new(Model::load("zh").unwrap()).unwrap().user_words(words).unwrap();
+    let mut tokenizer = JudouTokenizer::with_segmenter(segmenter);
+    tokenizer.token_stream("一段没有读完的、更长的文字").advance();
+    let found = tokens(tokenizer, "红茶\u{3000}一个、红色");
+    let found: Vec<_> = found.iter().map(|token| (&token.text[..], token.position)).collect();
+    let expected = [
+        ("红茶", 0),
+        ("红", 0),
+        ("茶", 1),
+        ("一个", 2),
+        ("个", 3),
+        ("、", 4),
+        ("红色", 5),
+        ("红", 5),
+        ("色", 6),
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
 fn the_words_are_those_of_the_library() {
     for line in include_str!("../../judou-cli/tests/cases.jsonl").lines() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();

@@ -153,6 +153,20 @@ fn user_words_match_as_written() {
 }
 
 #[test]
+fn many_words_that_a_text_lacks_change_nothing() {
+    let syllable = |number: u32| char::from_u32(0xAC00 + number).unwrap();
+    let unused: Vec<String> = (0..60_000)
+        .map(|number| [number % 250, number / 250, 0].map(syllable).iter().collect())
+        .collect();
+    let lines: Vec<&str> = unused.iter().map(String::as_str).chain(["云杉科技园"]).collect();
+    let (many, one) = (with(&lines).search(true), with(&["云杉科技园"]).search(true));
+    let text = "在云杉科技园用KX-200".repeat(4);
+    for (start, _) in text.char_indices() {
+        assert_eq!(many.segment(&text[start..]), one.segment(&text[start..]));
+    }
+}
+
+#[test]
 fn a_word_inside_a_loser_still_counts() {
     assert_eq!(
         cut(&with(&["甲乙", "甲乙丙", "丙丁戊己庚"]).force(true), "甲乙丙丁戊己庚"),

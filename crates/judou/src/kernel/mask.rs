@@ -35,7 +35,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..200 {
             let bytes: [u8; 64] = std::array::from_fn(|_| random.u8(..));
-            let expected = (0..64).map(|index| u64::from(bytes[index] >> 7) << index).sum();
+            let expected: u64 = (0..64).map(|index| u64::from(bytes[index] >> 7) << index).sum();
             assert_eq!(super::high_bits(bytes), expected);
         }
     }
