@@ -330,6 +330,26 @@ fn a_study_gives_a_row_for_each_decoder_and_sub_model() {
 }
 
 #[test]
+fn a_row_starts_from_an_earlier_one_and_keeps_the_folder_out_of_its_card() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(samples().join("lzh.toml"), folder.path().join("lzh.toml")).unwrap();
+    let study = r#"
+        name = "test"
+        job = "punctuate"
+        test = [{ files = "lzh.dev.txt" }]
+        row = [
+            { name = "first", recipe = "lzh.toml", set = ["training.epochs = 1"] },
+            { name = "second", recipe = "lzh.toml", set = ["training.epochs = 1"], from = "first" },
+        ]"#;
+    std::fs::write(folder.path().join("study.toml"), study).unwrap();
+    let run = run_in(&folder.path().join("private"));
+    Study::read(&folder.path().join("study.toml")).unwrap().run(&run, |_| {}).unwrap();
+    let model = load_model(run.output.join("2/model.safetensors")).unwrap();
+    let recipe = &model.card().recipe;
+    assert!(recipe.contains("model.safetensors") && !recipe.contains("private"), "{recipe}");
+}
+
+#[test]
 fn a_selection_that_no_book_has_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let index = folder.path().join("index.tsv");

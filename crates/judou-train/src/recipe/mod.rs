@@ -47,6 +47,9 @@ pub struct Recipe {
     /// The TOML that this was read from, overrides included.
     #[serde(skip)]
     pub(crate) text: String,
+    /// What the card gets in its place, if it has a path that the user did not write.
+    #[serde(skip)]
+    pub(crate) text_for_card: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -330,7 +333,7 @@ impl Recipe {
             parts_units: recipe.parts_units,
             credits: recipe.credit,
             scores: BTreeMap::new(),
-            recipe: recipe.text,
+            recipe: recipe.text_for_card.unwrap_or(recipe.text),
         }
     }
 

@@ -137,17 +137,28 @@ impl Study {
         let read = |file| files::read_text(&self.path.with_file_name(file));
         let mut overrides: Vec<String> = row.with.iter().map(read).collect::<Result<_>>()?;
         overrides.extend_from_slice(&row.set);
-        if let Some(from) = &row.from {
-            let mut earlier = self.row.iter().take_while(|other| !std::ptr::eq(*other, row));
-            let Some(index) = earlier.position(|other| other.name == *from && !other.hmm) else {
-                return refuse("`from` names no earlier row with a network");
-            };
-            let model = run.output.join((index + 1).to_string()).join("model.safetensors");
-            let model = std::path::absolute(&model).map_err(judou::Error::io(model.display()))?;
-            overrides
-                .push(format!("from = {}", toml::Value::from(model.to_string_lossy().as_ref())));
-        }
-        let recipe = Recipe::read(&self.path.with_file_name(&row.recipe), &overrides)?;
+        let starting_from = |model: Option<&Path>| {
+            let from = model.map(|model| toml::Value::from(model.to_string_lossy().as_ref()));
+            let overrides =
+                overrides.iter().cloned().chain(from.map(|from| format!("from = {from}")));
+            Recipe::read(&self.path.with_file_name(&row.recipe), &overrides.collect::<Vec<_>>())
+        };
+        let recipe = match &row.from {
+            None => starting_from(None)?,
+            Some(from) => {
+                let mut earlier = self.row.iter().take_while(|other| !std::ptr::eq(*other, row));
+                let Some(index) = earlier.position(|other| other.name == *from && !other.hmm)
+                else {
+                    return refuse("`from` names no earlier row with a network");
+                };
+                let model = Path::new(&(index + 1).to_string()).join("model.safetensors");
+                let text_for_card = Some(starting_from(Some(&model))?.text);
+                let model = run.output.join(model);
+                let model =
+                    std::path::absolute(&model).map_err(judou::Error::io(model.display()))?;
+                Recipe { text_for_card, ..starting_from(Some(&model))? }
+            }
+        };
         if recipe.job != self.job {
             refuse("its recipe is for another job")
         } else if (row.decoders || !row.sub_models.is_empty()) && !is_searched(&recipe) {
