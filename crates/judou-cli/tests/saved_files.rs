@@ -50,7 +50,7 @@ fn outcome(command: &str, file: Option<&[u8]>) -> Result<Vec<u8>, String> {
     let done = run(folder.path(), command, "");
     if !done.status.success() {
         assert_eq!(done.status.code(), Some(1), "{command}");
-        return Err(String::from_utf8_lossy(&done.stderr).into_owned());
+        return Err(String::from_utf8_lossy_owned(done.stderr));
     }
     let written =
         std::fs::read(path("out")).or_else(|_| std::fs::read(path("out/model.safetensors")));

@@ -11,8 +11,8 @@ use serde_json::Value;
 
 fn failure(folder: &tempfile::TempDir, arguments: &str, input: &[u8]) -> String {
     let result = run(folder.path(), arguments, input);
-    assert!(matches!(result.status.code(), Some(1 | 2)), "judou {arguments}: {result:?}");
-    String::from_utf8_lossy(&result.stderr).into_owned()
+    std::assert_matches!(result.status.code(), Some(1 | 2), "judou {arguments}: {result:?}");
+    String::from_utf8_lossy_owned(result.stderr)
 }
 
 fn spawn(arguments: &[&str]) -> std::process::Child {

@@ -1,6 +1,5 @@
 //! Takes connections until the server is told to stop.
 
-use std::convert::Infallible;
 use std::io;
 use std::time::Duration;
 
@@ -67,7 +66,7 @@ async fn converse<Answer: Future<Output = Response>>(
     let Ok(stream) = TcpStream::from_std(stream) else { return };
     let service = service_fn(move |request: Request<_>| {
         let response = answer(request.map(Body::new));
-        async { Ok::<_, Infallible>(response.await) }
+        async { Ok::<_, !>(response.await) }
     });
     _ = watcher.watch(http1::Builder::new().serve_connection(TokioIo::new(stream), service)).await;
 }

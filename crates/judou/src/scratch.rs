@@ -32,7 +32,7 @@ pub(crate) fn blocks<T>(values: &mut [T]) -> impl Iterator<Item = (usize, &mut [
 pub(crate) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
     let mut bits = bits.into();
     std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        let place = bits.lowest_one()? as usize;
         bits &= bits - 1;
         Some(place)
     })

@@ -43,10 +43,7 @@ pub struct Merge {
 
 impl Merge {
     fn words(&self, piece: &str) -> Vec<Range<usize>> {
-        let span = |word: &str| {
-            let start = word.as_ptr().addr() - piece.as_ptr().addr();
-            start..start + word.len()
-        };
+        let span = |word| piece.substr_range(word).expect("a word is part of its piece").into();
         match &self.segmenter {
             Some(segmenter) => {
                 segmenter.segment(piece).into_iter().map(|token| token.bytes).collect()

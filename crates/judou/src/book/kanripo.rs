@@ -50,10 +50,7 @@ fn text_lines(source: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut in_drawer = false;
     lines(source).filter_map(move |(start, line)| {
         let bare = line.trim().trim_end_matches('¶');
-        let name = bare
-            .strip_prefix(':')
-            .and_then(|rest| rest.strip_suffix(':'))
-            .filter(|name| name.is_ascii());
+        let name = bare.strip_circumfix(':', ':').filter(|name| name.is_ascii());
         if let Some(name) = name {
             in_drawer = !name.eq_ignore_ascii_case("END");
         }
