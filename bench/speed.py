@@ -95,7 +95,8 @@ def cell(job: str, row: Row, texts: list[str], unit: float) -> str:
     theirs = ours if job == "segment" else head(ours, MOST_FOR_SLOW_PEERS)
     seconds = race({"ours": row.ours(ours), "theirs": row.peer(theirs)}, rounds=5, budget=2)
     speed, peers = sum(map(len, ours)) / seconds["ours"], sum(map(len, theirs)) / seconds["theirs"]
-    return f"{speed / unit:.3g} ({speed / peers:.2f})"
+    rounded = float(f"{speed / unit:.3g}")
+    return f"{rounded:,g} ({speed / peers:.2f})"
 
 
 def print_cells(corpora: Path, interfaces: Interfaces, is_wanted: Callable[[str], object]) -> None:

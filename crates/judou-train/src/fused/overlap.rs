@@ -27,7 +27,11 @@ impl Overlap {
         let mut sums = vec![0.0; vectors.len() / PARTS - (PARTS - 1) * self.lanes * PART];
         for start in self.starts() {
             let parts = vectors[start..].chunks(PARTS * PART);
-            sums.chunks_exact_mut(PART).zip(parts).for_each(|(sums, part)| add_to(sums, part));
+            sums.as_chunks_mut::<PART>()
+                .0
+                .iter_mut()
+                .zip(parts)
+                .for_each(|(sums, part)| add_to(sums, part));
         }
         sums
     }
@@ -61,7 +65,7 @@ impl Operation<1> for Overlap {
         let mut of_vectors = vec![0.0; vectors.len()];
         for start in self.starts() {
             let parts = of_vectors[start..].chunks_mut(PARTS * PART);
-            for (part, gradient) in parts.zip(gradient.chunks_exact(PART)) {
+            for (part, gradient) in parts.zip(gradient.as_chunks::<PART>().0) {
                 part[..PART].copy_from_slice(gradient);
             }
         }

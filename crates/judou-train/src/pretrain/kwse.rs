@@ -102,6 +102,6 @@ pub(crate) fn train(
 
 /// A unit's place in its word, from whether one starts and ends with it, if both are known.
 fn tag(stream: &Stream, unit: usize) -> Option<usize> {
-    Some(2 * usize::from(stream.is_boundary(unit)?) + usize::from(stream.is_boundary(unit + 1)?))
-        .filter(|_| stream.symbols[unit] != EDGE)
+    let (before, after) = (stream.is_boundary(unit)?, stream.is_boundary(unit + 1)?);
+    (stream.symbols[unit] != EDGE).then_some(2 * usize::from(before) + usize::from(after))
 }

@@ -69,7 +69,7 @@ pub(super) fn pretrain(recipe: &Recipe, dataset: &Dataset, epochs: f64, network:
             [states, output_weights, output_biases],
         );
         let mut gradients = backward_from(scores, |scores| {
-            for (unit, scores) in scores.chunks_exact_mut(CLASSES).enumerate() {
+            for (unit, scores) in scores.as_chunks_mut::<CLASSES>().0.iter_mut().enumerate() {
                 let next = (at(unit + LANES) as usize).min(CLASSES - 1);
                 softmax_loss(scores, |class| class == next);
             }

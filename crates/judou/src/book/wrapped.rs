@@ -28,7 +28,7 @@ pub(super) fn read(source: &str) -> Prose {
 /// Each line without its LF, CR LF or CR, and the byte at which it starts.
 pub(super) fn lines(source: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = source.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    lines.map(move |line| (source.substr_range(line).expect("a part of the source").start, line))
+    lines.filter_map(|line| Some((source.substr_range(line)?.start, line)))
 }
 
 /// Tells the lines that stop short of the page's width. If no width stands out, none does.
