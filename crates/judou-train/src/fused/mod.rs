@@ -4,6 +4,8 @@
 //! copying. Each layer here has that plain form too: GPUs run it, and tests compare the two.
 
 mod cells;
+#[cfg(feature = "gpu")]
+mod gpu;
 pub(crate) mod overlap;
 pub(crate) mod scaled_scan;
 pub(crate) mod scan;
@@ -63,6 +65,14 @@ pub(crate) fn apply<const N: usize>(
             OpsKind::UnTracked(step) => step.finish(output),
         },
     )
+}
+
+/// A linear layer, with a product for each step. As one product, the gradient of the weights would
+/// be a few long sums, which leave most of a GPU idle.
+fn linear(lanes: usize, vectors: Tensor<2>, weights: Tensor<2>, biases: Tensor<2>) -> Tensor<2> {
+    let [rows, width] = vectors.dims();
+    let products = vectors.reshape([rows / lanes, lanes, width]).matmul(weights.unsqueeze());
+    (products + biases.unsqueeze()).flatten(0, 1)
 }
 
 fn numbers(contiguous: &FloatTensor<Flex>) -> &[f32] {

@@ -4,7 +4,7 @@ use burn::prelude::*;
 use judou::internals::SLOTS;
 use judou::{Cell, Kernel, for_constant_cell};
 
-use super::{Operation, cells};
+use super::{Operation, cells, linear};
 use crate::kernel::{Factor, Precision, View, add_weight_gradient};
 use crate::network::parameter::add_to;
 
@@ -193,15 +193,18 @@ impl Operation<4> for Scan {
         [vectors, input_weights, state_weights, biases]: [Tensor<2>; 4],
     ) -> Tensor<2> {
         let count = biases.dims()[0];
-        let share = |all: &Tensor<2>, side: usize| {
-            all.clone().narrow(0, side * all.dims()[0] / count, all.dims()[0] / count)
+        let side_by_side = |stacked: Tensor<2>| Tensor::cat(stacked.chunk(count, 0), 1);
+        let from_inputs =
+            linear(self.lanes, vectors, side_by_side(input_weights), side_by_side(biases));
+        #[cfg(feature = "gpu")]
+        if let Some(outputs) = super::gpu::scan(self, [&from_inputs, &state_weights]) {
+            return outputs;
+        }
+        let sides = from_inputs.chunk(count, 1).into_iter().zip(state_weights.chunk(count, 0));
+        let direction = |(side, (from_inputs, state_weights))| {
+            self.compose_direction(side, from_inputs, state_weights, None)
         };
-        let direction = |side| {
-            let from_inputs =
-                vectors.clone().matmul(share(&input_weights, side)) + share(&biases, side);
-            self.compose_direction(side, from_inputs, share(&state_weights, side), None)
-        };
-        Tensor::cat((0..count).map(direction).collect(), 1)
+        Tensor::cat(sides.enumerate().map(direction).collect(), 1)
     }
 
     fn forward(&self, inputs: [&[f32]; 4]) -> (Vec<f32>, usize, Vec<Trace>) {

@@ -9,6 +9,11 @@ use super::scan::Scan;
 use crate::network::matrix;
 
 impl Scan {
+    /// A column with 0 for each unit that is an edge, and 1 for the others.
+    pub(super) fn kept(&self, device: &Device) -> Tensor<2> {
+        matrix(self.edges.iter().map(|&is_edge| f32::from(!is_edge)).collect(), 1, device)
+    }
+
     /// One direction, given each unit's sums from its input. `scales` multiply those from the state.
     pub(super) fn compose_direction(
         &self,
@@ -18,8 +23,7 @@ impl Scan {
         scales: Option<Tensor<2>>,
     ) -> Tensor<2> {
         let (&Self { cell, cells, lanes, .. }, device) = (self, from_inputs.device());
-        let kept =
-            matrix(self.edges.iter().map(|&is_edge| f32::from(!is_edge)).collect(), 1, &device);
+        let kept = self.kept(&device);
         let [mut memory, mut state] = [(); 2].map(|()| Tensor::zeros([lanes, cells], &device));
         let mut outputs = Vec::new();
         for step in (0..self.steps()).map(|turn| self.step_at(side, turn)) {

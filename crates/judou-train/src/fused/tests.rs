@@ -112,6 +112,18 @@ fn the_scan_equals_its_composed_form_across_edges() {
     }
 }
 
+#[cfg(feature = "gpu")]
+#[test]
+fn the_scan_on_a_gpu_equals_that_on_the_cpu() {
+    let gpu = crate::Device::Gpu(None).open().unwrap().autodiff();
+    for cell in [Cell::Lstm, Cell::Gru, Cell::HardGru] {
+        let (scan, shapes) = scan(cell, Precision::F32, true);
+        let [found, expected] = [&gpu, &cpu()]
+            .map(|device| differentiate(device, shapes, |inputs| apply(scan.clone(), inputs)));
+        assert_close(&found, &expected, 1e-3);
+    }
+}
+
 #[test]
 fn the_scaled_scan_equals_its_composed_form() {
     for side in [0, 1] {

@@ -3,7 +3,7 @@
 use burn::prelude::*;
 use burn::tensor::activation::relu;
 
-use super::Operation;
+use super::{Operation, linear};
 use crate::kernel::{Factor, Precision, View, add_weight_gradient};
 use crate::network::parameter::add_to;
 
@@ -35,7 +35,7 @@ impl Operation<3> for Window {
         let rows = vectors.dims()[0] - (self.span - 1) * self.lanes;
         let windows =
             (0..self.span).map(|offset| vectors.clone().narrow(0, offset * self.lanes, rows));
-        let sums = Tensor::cat(windows.collect(), 1).matmul(weights) + biases;
+        let sums = linear(self.lanes, Tensor::cat(windows.collect(), 1), weights, biases);
         if self.rectifies { relu(sums) } else { sums }
     }
 

@@ -1,5 +1,7 @@
 //! Trainable numbers with their optimisers, which can update single rows of a table.
 
+use rayon::prelude::*;
+
 use super::orthogonal::orthogonalise;
 use crate::kernel::Precision;
 
@@ -78,7 +80,7 @@ impl Parameter {
         let mut steps: Vec<f32> =
             self.moments[0].iter_mut().zip(gradients).map(look_ahead).collect();
         steps
-            .chunks_mut(rows * columns)
+            .par_chunks_mut(rows * columns)
             .for_each(|matrix| orthogonalise(matrix, columns, precision));
         let step_size = update.learning_rate * 0.2 * (rows.max(columns) as f32).sqrt();
         let kept = 1.0 - update.learning_rate * update.weight_decay;

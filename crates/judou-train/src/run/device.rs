@@ -28,6 +28,13 @@ impl FromStr for Device {
 }
 
 impl Device {
+    /// How many threads share a step. A GPU needs only enough to have work while one is on the host.
+    pub(crate) fn shards(self) -> usize {
+        const FOR_A_GPU: usize = 4;
+        let threads = rayon::current_num_threads();
+        if self == Self::Cpu { threads } else { threads.min(FOR_A_GPU) }
+    }
+
     pub(crate) fn open(self) -> Result<burn::tensor::Device> {
         match self {
             Self::Cpu => Ok(burn::tensor::Device::flex()),

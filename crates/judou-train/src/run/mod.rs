@@ -82,7 +82,7 @@ impl Run {
             format: FORMAT_VERSION,
             recipe: recipe.text.clone(),
             data_fingerprint: dataset.fingerprint(),
-            shards: if self.device == Device::Cpu { rayon::current_num_threads() } else { 1 },
+            shards: self.device.shards(),
             step: 0,
             loss: (0.0, 0),
             history: Vec::new(),
