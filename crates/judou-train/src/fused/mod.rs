@@ -67,12 +67,19 @@ pub(crate) fn apply<const N: usize>(
     )
 }
 
-/// A linear layer, with a product for each step. As one product, the gradient of the weights would
-/// be a few long sums, which leave most of a GPU idle.
-fn linear(lanes: usize, vectors: Tensor<2>, weights: Tensor<2>, biases: Tensor<2>) -> Tensor<2> {
+/// A linear layer in Burn's operations.
+fn linear(vectors: Tensor<2>, weights: Tensor<2>, biases: Tensor<2>) -> Tensor<2> {
     let [rows, width] = vectors.dims();
-    let products = vectors.reshape([rows / lanes, lanes, width]).matmul(weights.unsqueeze());
+    let parts = parts_of(rows);
+    let products = vectors.reshape([parts, rows / parts, width]).matmul(weights.unsqueeze());
     (products + biases.unsqueeze()).flatten(0, 1)
+}
+
+/// Into how many equal parts a product's rows are cut. Whole, they would make the gradient of the
+/// weights a few long sums, which leave most of a GPU idle.
+fn parts_of(rows: usize) -> usize {
+    const LEAST_ROWS: usize = 512;
+    (1..=rows / LEAST_ROWS).rfind(|&parts| rows.is_multiple_of(parts)).unwrap_or(1)
 }
 
 fn numbers(contiguous: &FloatTensor<Flex>) -> &[f32] {

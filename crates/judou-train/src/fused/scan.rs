@@ -194,8 +194,7 @@ impl Operation<4> for Scan {
     ) -> Tensor<2> {
         let count = biases.dims()[0];
         let side_by_side = |stacked: Tensor<2>| Tensor::cat(stacked.chunk(count, 0), 1);
-        let from_inputs =
-            linear(self.lanes, vectors, side_by_side(input_weights), side_by_side(biases));
+        let from_inputs = linear(vectors, side_by_side(input_weights), side_by_side(biases));
         #[cfg(feature = "gpu")]
         if let Some(outputs) = super::gpu::scan(self, [&from_inputs, &state_weights]) {
             return outputs;

@@ -35,7 +35,7 @@ impl Operation<3> for Window {
         let rows = vectors.dims()[0] - (self.span - 1) * self.lanes;
         let windows =
             (0..self.span).map(|offset| vectors.clone().narrow(0, offset * self.lanes, rows));
-        let sums = linear(self.lanes, Tensor::cat(windows.collect(), 1), weights, biases);
+        let sums = linear(Tensor::cat(windows.collect(), 1), weights, biases);
         if self.rectifies { relu(sums) } else { sums }
     }
 

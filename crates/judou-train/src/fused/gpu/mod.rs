@@ -18,6 +18,7 @@ use burn_cubecl::tensor::CubeTensor;
 use judou::Cell;
 
 use self::kernels::{LANES, Shape, TRACED};
+use super::parts_of;
 use super::scan::Scan;
 
 /// The directions' outputs side by side, given their sums from the input in the same way. There
@@ -114,9 +115,9 @@ impl Backward<CubeBackend, 2> for Node {
         let (count, threads) = self.workgroups();
         let Self { shape: shape @ Shape { cells, gates, sides, .. }, kept, weights, trace, states } =
             self;
-        let ([steps, lanes], columns) = (kept.shape().dims(), gates * cells);
-        let of_inputs = empty(&kept, [steps * lanes, sides * columns]);
-        let of_states = empty(&kept, [sides * steps * lanes, columns]);
+        let (units, columns) = (kept.shape().num_elements(), gates * cells);
+        let of_inputs = empty(&kept, [units, sides * columns]);
+        let of_states = empty(&kept, [sides * units, columns]);
         kernels::backward::launch(
             &of_inputs.client,
             count,
@@ -130,10 +131,11 @@ impl Backward<CubeBackend, 2> for Node {
             of_states.clone().into_tensor_arg(),
             shape,
         );
+        let (parts, rows) = (parts_of(units), units / parts_of(units));
         let of_weights = plain(states)
-            .reshape([sides, steps, lanes, cells])
+            .reshape([sides, parts, rows, cells])
             .transpose()
-            .matmul(plain(of_states).reshape([sides, steps, lanes, columns]))
+            .matmul(plain(of_states).reshape([sides, parts, rows, columns]))
             .sum_dim(1)
             .reshape([sides * cells, columns]);
         for (parent, gradient) in step.parents.into_iter().zip([of_inputs, primitive(of_weights)]) {
