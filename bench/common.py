@@ -41,20 +41,28 @@ class Judou:
         return dict(json.loads(self.run([*arguments, "--json"], lines)[0]))
 
 
-def race(
-    contenders: Mapping[str, Callable[[], object]], rounds: int = 3, budget: float = float("inf")
-) -> dict[str, float]:
-    """The least time of each contender. They take turns, so that a slow spell hits them all.
+def take_turns(
+    contenders: Mapping[str, Callable[[], object]], rounds: int, budget: float
+) -> dict[str, list[float]]:
+    """The times of each contender. They take turns, so that a slow spell hits them all.
     No round starts after `budget` seconds."""
-    least, deadline = dict.fromkeys(contenders, float("inf")), time.perf_counter() + budget
+    times: dict[str, list[float]] = {name: [] for name in contenders}
+    deadline = time.perf_counter() + budget
     for _ in range(rounds):
         for name, contender in contenders.items():
             start = time.perf_counter()
             contender()
-            least[name] = min(least[name], time.perf_counter() - start)
+            times[name].append(time.perf_counter() - start)
         if time.perf_counter() > deadline:
             break
-    return least
+    return times
+
+
+def race(
+    contenders: Mapping[str, Callable[[], object]], rounds: int = 3, budget: float = float("inf")
+) -> dict[str, float]:
+    """The least time of each contender."""
+    return {name: min(own) for name, own in take_turns(contenders, rounds, budget).items()}
 
 
 def print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

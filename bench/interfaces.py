@@ -1,6 +1,7 @@
 """Each way of calling judou, and its peer's. A contender takes texts and gives the work to time."""
 
 import json
+import os
 import socket
 import subprocess
 from collections import deque
@@ -45,6 +46,12 @@ class Interfaces:
         self.worker = self._start([peers, "calls"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.file_of, self.tool_of = cache(self._file_of), cache(self._tool_of)
         self.address_of = cache(self._address_of)
+
+    def keep_to_one_core(self) -> None:
+        """Across cores, a short request would mostly time how long an idle core takes to wake."""
+        core = {max(os.sched_getaffinity(0))}
+        for process in (self.worker.pid, 0):
+            os.sched_setaffinity(process, core)
 
     def library(self, task: Task, texts: list[str], tantivy: bool = False) -> Work:
         tool = ["jieba-rs" if task.is_peer else task.job, *self._options(task)]

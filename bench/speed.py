@@ -14,12 +14,14 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache, partial
+from operator import truediv
 from pathlib import Path
+from statistics import median
 
 import kiwipiepy
 import whole
 import workloads
-from common import Judou, print_table, race
+from common import Judou, print_table, take_turns
 from interfaces import Contender, Interfaces, Task, Work, each
 from torch_peer import TorchPeer
 
@@ -90,13 +92,14 @@ def head(texts: list[str], characters: int) -> list[str]:
 
 
 def cell(job: str, row: Row, texts: list[str], unit: float) -> str:
-    """judou's speed, and how many times the peer's that is."""
+    """judou's speed, and how many times the peer's that is in the same round: both medians."""
     ours = texts[: row.most_calls]
     theirs = ours if job == "segment" else head(ours, MOST_FOR_SLOW_PEERS)
-    seconds = race({"ours": row.ours(ours), "theirs": row.peer(theirs)}, rounds=5, budget=2)
-    speed, peers = sum(map(len, ours)) / seconds["ours"], sum(map(len, theirs)) / seconds["theirs"]
-    rounded = float(f"{speed / unit:.3g}")
-    return f"{rounded:,g} ({speed / peers:.2f})"
+    times = take_turns({"ours": row.ours(ours), "theirs": row.peer(theirs)}, rounds=21, budget=2)
+    speeds = [sum(map(len, ours)) / seconds for seconds in times["ours"]]
+    peers = [sum(map(len, theirs)) / seconds for seconds in times["theirs"]]
+    rounded = float(f"{median(speeds) / unit:.3g}")
+    return f"{rounded:,g} ({median(map(truediv, speeds, peers)):.2f})"
 
 
 def print_cells(corpora: Path, interfaces: Interfaces, is_wanted: Callable[[str], object]) -> None:
@@ -140,6 +143,7 @@ def main() -> None:
             whole.print_tables(options.corpora, interfaces, options.plot)
         if is_wanted("kernels"):
             subprocess.run([EXAMPLES / "kernels"], check=True)
+        interfaces.keep_to_one_core()
         print_cells(options.corpora, interfaces, is_wanted)
 
 
