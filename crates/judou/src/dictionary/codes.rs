@@ -4,15 +4,16 @@ use std::collections::HashMap;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::Haystack;
 use super::node::{self, ABSENT};
 use crate::scratch::grown;
 use crate::text::alphabet::{Alphabet, Symbol, UNKNOWN};
 use crate::text::kind::Kind;
-use crate::text::units::{Offset, code_of};
+use crate::text::units::{MARGIN, NO_POINT};
 
 #[derive(Default)]
 pub(super) struct Codes {
-    /// By code point, up to the last that has a code.
+    /// By code point, up to the last that has a code. One without follows, once they are in order.
     characters: Vec<u32>,
     clusters: HashMap<String, u32>,
     pub(super) last: u32,
@@ -58,23 +59,24 @@ impl Codes {
         }
         let codes = self.characters.iter_mut().chain(self.clusters.values_mut()).chain(encoded);
         codes.for_each(|code| *code = finals[*code as usize]);
+        self.characters.push(ABSENT);
     }
 
-    /// Writes the code of each unit of `text`. `offsets` holds their starts, and the last one's end.
+    /// Writes the code of each unit between the margins.
     #[inline(always)]
-    pub(super) fn read(&self, text: &str, offsets: &[Offset], codes: &mut [u32]) {
-        let (bytes, known) = (text.as_bytes(), &self.characters[..]);
-        for (code, [from, to]) in codes.iter_mut().zip(offsets.array_windows()) {
-            let unit = from.byte as usize..to.byte as usize;
-            let point = match bytes.get(unit.clone()) {
-                Some(&[first @ 0xE0..=0xEF, second, third]) => code_of(first, second, third),
-                Some(&[ascii]) => ascii.into(),
-                _ => {
-                    *code = self.of_rare(&text[unit]);
-                    continue;
-                }
-            };
-            *code = known.get(usize::from(point)).copied().unwrap_or(ABSENT);
+    pub(super) fn read(&self, Haystack { text, offsets, points }: Haystack<'_>, codes: &mut [u32]) {
+        let (known, points) = (&self.characters[..], &points[MARGIN..][..codes.len()]);
+        let Some(last) = known.len().checked_sub(1) else { return };
+        let mut has_rare = false;
+        for (code, &point) in codes.iter_mut().zip(points) {
+            *code = known[usize::from(point).min(last)];
+            has_rare |= point == NO_POINT;
+        }
+        if has_rare {
+            let units = codes.iter_mut().zip(points).zip(offsets[MARGIN..].array_windows());
+            for ((code, _), [from, to]) in units.filter(|&((_, &point), _)| point == NO_POINT) {
+                *code = self.of_rare(&text[from.byte as usize..to.byte as usize]);
+            }
         }
     }
 

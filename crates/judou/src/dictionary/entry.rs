@@ -6,7 +6,7 @@ use crate::text::pieces::CONTEXT_BYTES;
 use crate::{Error, Result, TextReader};
 
 /// The most characters in a user word.
-const LONGEST_WORD: usize = CONTEXT_BYTES / char::MAX_LEN_UTF8;
+pub(crate) const LONGEST_WORD: usize = CONTEXT_BYTES / char::MAX_LEN_UTF8;
 
 /// The words and the bytes of a dictionary so far. Their limits keep the trie's numbers within their bits.
 #[derive(Default)]

@@ -21,7 +21,7 @@ use self::node::{ABSENT, Word};
 use self::trie::{Searches, Trie};
 use crate::scratch::{BLOCK, grown};
 use crate::text::alphabet::Alphabet;
-use crate::text::units::{MARGIN, Offset};
+use crate::text::units::{MARGIN, Offset, Units};
 use crate::{Error, Result};
 
 /// The most different units that the trie has codes for.
@@ -30,6 +30,21 @@ const _: () = assert!(MOST_KINDS / 14 * 16 + 32 < 1 << CODE_BITS);
 
 /// Gives the form in which a word is looked for.
 pub(crate) type Pattern = fn(&str) -> Cow<'_, str>;
+
+/// A text to find words in, with its units as [`Units`] has them.
+#[derive(Clone, Copy)]
+pub(crate) struct Haystack<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) offsets: &'a [Offset],
+    pub(crate) points: &'a [u16],
+}
+
+impl<'a> Haystack<'a> {
+    #[inline(always)]
+    pub(crate) fn new(text: &'a str, units: &'a Units) -> Self {
+        Self { text, offsets: &units.offsets, points: &units.points }
+    }
+}
 
 /// Working memory for finding words.
 #[derive(Default)]
@@ -100,15 +115,8 @@ impl Dictionary {
     }
 
     /// Replaces `matches` with every occurrence that cuts no unit.
-    /// `offsets` holds the start of each unit in `text`, margins included.
-    pub(crate) fn find(
-        &self,
-        text: &str,
-        offsets: &[Offset],
-        finder: &mut Finder,
-        matches: &mut Matches,
-    ) {
-        self.read(text, offsets, finder);
+    pub(crate) fn find(&self, haystack: Haystack<'_>, finder: &mut Finder, matches: &mut Matches) {
+        self.read(haystack, finder);
         self.start(finder, matches);
         self.finish(finder, matches);
     }
@@ -116,11 +124,11 @@ impl Dictionary {
     /// The first of the three steps of [`find`](Self::find). Each starts to load what the next will
     /// need, so a caller with other work to do has no need to wait.
     #[inline(always)]
-    pub(crate) fn read(&self, text: &str, offsets: &[Offset], finder: &mut Finder) {
+    pub(crate) fn read(&self, haystack: Haystack<'_>, finder: &mut Finder) {
         let Some(words) = &self.0 else { return };
-        let (codes, end) =
-            (grown(&mut finder.codes, offsets.len() + BLOCK), offsets.len() - MARGIN);
-        words.codes.read(text, &offsets[MARGIN..], &mut codes[MARGIN..end]);
+        let units = haystack.points.len();
+        let (codes, end) = (grown(&mut finder.codes, units + BLOCK), units - MARGIN);
+        words.codes.read(haystack, &mut codes[MARGIN..end]);
         codes[end..][..BLOCK].fill(ABSENT);
         words.trie.prefetch(codes);
         if self.crowds_the_cache() {
@@ -157,7 +165,6 @@ mod tests {
 
     use super::*;
     use crate::text::alphabet::Folding;
-    use crate::text::units::Units;
 
     #[test]
     fn finds_what_a_plain_search_finds() {
@@ -180,7 +187,7 @@ mod tests {
             units.read(&text, &alphabet);
             let dictionary =
                 Dictionary::new(entries.iter().cloned(), |word| word.into(), &alphabet).unwrap();
-            dictionary.find(&text, &units.offsets, &mut finder, &mut matches);
+            dictionary.find(Haystack::new(&text, &units), &mut finder, &mut matches);
 
             let spans = units
                 .inner()

@@ -17,7 +17,7 @@ use self::bare::Bare;
 use self::odds::STOPS;
 use self::placing::Placer;
 use crate::dictionary::matches::Matches;
-use crate::dictionary::{Dictionary, Finder};
+use crate::dictionary::{Dictionary, Finder, Haystack};
 use crate::gaps::{CUT, JOIN};
 use crate::marks::{Gap, is_break};
 use crate::model::Scored;
@@ -161,7 +161,7 @@ impl Punctuator {
         corrections.iter().for_each(|correction| bare.settle(units, correction));
         self.model.score(&bare.symbols, &bare.shown, &[], scored);
         let has_tags = self.model.card().tags.is_some();
-        self.dictionary.find(piece, &units.offsets, finder, matches);
+        self.dictionary.find(Haystack::new(piece, units), finder, matches);
         user_words::seal(
             matches.wanted(units.inner()),
             (!has_tags).then_some(&scored.scores),

@@ -14,7 +14,7 @@ pub use self::tokens::Token;
 use self::tokens::{Piece, Span, with_confidences};
 use self::user_words::UserWords;
 use crate::dictionary::matches::Matches;
-use crate::dictionary::{Dictionary, Finder};
+use crate::dictionary::{Dictionary, Finder, Haystack};
 use crate::gaps::settle;
 use crate::kernel::memory::on_huge_pages;
 use crate::model::Scored;
@@ -226,7 +226,7 @@ impl Segmenter {
         let Scratch { units, margins, scored, finder, matches, user_words, .. } = scratch;
         units.read(piece, self.model.alphabet());
         // Each table is asked for early, and other work is done while it comes from memory.
-        self.dictionary.read(piece, &units.offsets, finder);
+        self.dictionary.read(Haystack::new(piece, units), finder);
         self.model.prefetch(units.first_few(), self.dictionary.crowds_the_cache());
         rules::apply(piece, units, self.model.card().parts_units, margins);
         self.dictionary.start(finder, matches);

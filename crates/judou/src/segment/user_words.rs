@@ -7,13 +7,15 @@ use std::ops::Range;
 
 use super::rules::isolate;
 use crate::dictionary::choice::{break_up_forbidden, choose, cost_of_joining, is_inside_run};
+use crate::dictionary::entry::LONGEST_WORD;
 use crate::dictionary::matches::{Matches, SHORT};
 use crate::gaps::{CUT, JOIN};
+use crate::kernel::mask::high_bits;
 use crate::network::round_to_i8;
 use crate::network::word_marks::WordMarks;
-use crate::scratch::{BLOCK, block, blocks, grown};
+use crate::scratch::{BLOCK, block, blocks, grown, ones};
 use crate::text::kind::Kind;
-use crate::text::units::{MARGIN, Units};
+use crate::text::units::Units;
 
 /// The log odds from which the network counts as sure of a word that is in its lexicon.
 const SURE_OF_KNOWN_WORD: f32 = 1.0;
@@ -38,7 +40,8 @@ pub(super) struct UserWords {
     known: Vec<u8>,
     /// The least length of a user word that may start or end at a gap.
     least: Vec<u8>,
-    /// The length of the longest user word that may stand from a unit on.
+    /// The length of the longest user word that may stand from a unit on. It starts
+    /// [`LONGEST_WORD`] early.
     longest: Vec<u8>,
     /// How many units, from the one before a gap on, the words so far cover.
     covered: Vec<u8>,
@@ -64,7 +67,7 @@ impl UserWords {
                 self.allow_by_resistance(kinds, margins);
             }
             self.find_longest(matches);
-            let crossing = self.set_crossing_aside(matches, units.inner());
+            let crossing = self.set_crossing_aside(matches);
             let chosen =
                 (!crossing.is_empty()).then(|| choose(crossing, |word| objection(word, margins)));
             self.isolate_outermost(margins);
@@ -148,7 +151,8 @@ impl UserWords {
 
     #[inline(always)]
     fn find_longest(&mut self, matches: &Matches) {
-        for (first, longest) in blocks(grown(&mut self.longest, matches.short.len())) {
+        let longest = grown(&mut self.longest, LONGEST_WORD + matches.short.len());
+        for (first, longest) in blocks(&mut longest[LONGEST_WORD..]) {
             let (lengths, at_start) = (block(&matches.short, first), block(&self.least, first));
             let mut found = [0; BLOCK];
             for length in 1..SHORT as u8 + 1 {
@@ -163,27 +167,42 @@ impl UserWords {
         }
         for word in &matches.long {
             if self.may_stand(word) {
-                self.longest[word.start] = word.len() as u8;
+                self.longest[LONGEST_WORD + word.start] = word.len() as u8;
             }
         }
     }
 
+    /// Fills in `covered`, and returns the units at which a word starts that crosses an earlier one.
+    #[inline(always)]
+    fn find_crossings(&mut self, matches: &Matches) -> Vec<usize> {
+        let reach = matches.long.iter().map(Range::len).fold(SHORT, usize::max);
+        let covered = &mut grown(&mut self.covered, 1 + matches.short.len())[1..];
+        let mut crossings = Vec::new();
+        for (first, covered) in blocks(covered) {
+            let (longest, mut left) = (&self.longest[first..][..LONGEST_WORD + BLOCK], [0; BLOCK]);
+            let mut look_back = |distance: usize| {
+                for (left, length) in left.iter_mut().zip(block(longest, LONGEST_WORD - distance)) {
+                    *left = length.saturating_sub(distance as u8).max(*left);
+                }
+            };
+            (1..SHORT).for_each(&mut look_back);
+            (SHORT..reach).for_each(look_back);
+            let (own, mut crosses) = (*block(longest, LONGEST_WORD), [0; BLOCK]);
+            for unit in 0..BLOCK {
+                crosses[unit] =
+                    if (left[unit] > 0) & (left[unit] < own[unit]) { u8::MAX } else { 0 };
+                left[unit] = left[unit].max(own[unit]);
+            }
+            *covered = left;
+            ones(high_bits(crosses)).for_each(|unit| crossings.push(first + unit));
+        }
+        crossings
+    }
+
     /// Takes each chain of words that cross out of `longest`, and returns all the words in them.
     #[inline(always)]
-    fn set_crossing_aside(&mut self, matches: &Matches, units: Range<usize>) -> Vec<Range<usize>> {
-        let (mut crossings, mut left) = (Vec::new(), 0_i32);
-        let covered = &mut grown(&mut self.covered, units.end + MARGIN + BLOCK)[1..];
-        covered[units.end..].fill(0);
-        for (unit, (covered, &longest)) in
-            units.clone().zip(covered[units.clone()].iter_mut().zip(&self.longest[units]))
-        {
-            left -= 1;
-            if (left - 1).cast_unsigned() < u32::from(longest.saturating_sub(1)) {
-                crossings.push(unit);
-            }
-            left = left.max(longest.into());
-            *covered = left as u8;
-        }
+    fn set_crossing_aside(&mut self, matches: &Matches) -> Vec<Range<usize>> {
+        let crossings = self.find_crossings(matches);
         let mut words = Vec::new();
         for unit in crossings {
             let covered = &self.covered[1..];
@@ -195,7 +214,7 @@ impl UserWords {
             let after = covered[unit..].iter().take_while(goes_on).count();
             let chain = unit - before..unit + after + 1;
             words.extend(matches.wanted(chain.clone()).filter(|word| self.may_stand(word)));
-            self.longest[chain.clone()].fill(0);
+            self.longest[LONGEST_WORD..][chain.clone()].fill(0);
             self.covered[1..][chain].fill(0);
         }
         words
@@ -204,7 +223,7 @@ impl UserWords {
     /// Of nested words, the longer wins.
     #[inline(always)]
     fn isolate_outermost(&self, margins: &mut [f32]) {
-        let around = self.covered.iter().zip(&self.longest);
+        let around = self.covered.iter().zip(&self.longest[LONGEST_WORD..]);
         for (margin, (&covered, &next)) in margins.iter_mut().zip(around) {
             let at_most_an_end = if covered | next != 0 { CUT } else { *margin };
             *margin = if covered > 1 { JOIN } else { at_most_an_end };

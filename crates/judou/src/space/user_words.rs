@@ -9,10 +9,10 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::bare::Bare;
 use crate::dictionary::choice::{break_up_forbidden, choose, cost_of_joining, is_inside_run};
 use crate::dictionary::matches::Matches;
-use crate::dictionary::{Dictionary, Finder};
+use crate::dictionary::{Dictionary, Finder, Haystack};
 use crate::gaps::{CUT, JOIN};
 use crate::text::kind::Kind;
-use crate::text::units::{MARGIN, Offset};
+use crate::text::units::{MARGIN, NO_POINT, Offset, point_of};
 
 /// The log odds from which the network counts as sure that no word starts or ends at a gap.
 const SURE: f32 = 2.0;
@@ -34,6 +34,7 @@ pub(super) fn pattern(word: &str) -> Cow<'_, str> {
 pub(super) struct UserWords {
     text: String,
     offsets: Vec<Offset>,
+    points: Vec<u16>,
     finder: Finder,
     matches: Matches,
 }
@@ -42,7 +43,8 @@ impl UserWords {
     /// Overwrites the margins before and inside each user word that is taken.
     pub(super) fn apply(&mut self, dictionary: &Dictionary, text: &str, bare: &mut Bare) {
         self.compose(text, bare);
-        dictionary.find(&self.text, &self.offsets, &mut self.finder, &mut self.matches);
+        let haystack = Haystack { text: &self.text, offsets: &self.offsets, points: &self.points };
+        dictionary.find(haystack, &mut self.finder, &mut self.matches);
         let inner_gaps = |found: &Range<usize>| {
             (found.start + 1..found.end).zip(spacing(dictionary.written(self.text_of(found))))
         };
@@ -97,6 +99,8 @@ impl UserWords {
         self.text.clear();
         self.offsets.clear();
         self.offsets.resize(MARGIN + 1, Offset::default());
+        self.points.clear();
+        self.points.resize(MARGIN, NO_POINT);
         let mut next = Offset::default();
         for unit in bare.units.inner() {
             if bare.units.kinds[unit] == Kind::Space {
@@ -108,11 +112,14 @@ impl UserWords {
                     cluster => self.text.extend(cluster.nfc()),
                 }
             }
-            next.character += self.text[next.byte as usize..].chars().count() as u32;
+            let composed = &self.text[next.byte as usize..];
+            self.points.push(point_of(composed));
+            next.character += composed.chars().count() as u32;
             next.byte = self.text.len() as u32;
             self.offsets.push(next);
         }
         self.offsets.resize(bare.units.kinds.len(), next);
+        self.points.resize(self.offsets.len(), NO_POINT);
     }
 
     fn text_of(&self, units: &Range<usize>) -> &str {

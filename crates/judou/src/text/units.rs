@@ -15,6 +15,8 @@ use crate::scratch::BLOCK;
 pub const MARGIN: usize = 3;
 /// Further kinds, so that a loop in whole blocks may look ahead from the last.
 const BLANKS: usize = 2 * BLOCK;
+/// A surrogate, which no character is.
+pub(crate) const NO_POINT: u16 = 0xD800;
 
 /// Where a unit starts in its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +36,8 @@ pub struct Units {
     pub kinds: Vec<Kind>,
     /// Where each unit starts.
     pub offsets: Vec<Offset>,
+    /// What dictionaries see: the [`point_of`] each unit. Only [`read`](Self::read) fills it.
+    pub(crate) points: Vec<u16>,
 }
 
 impl Units {
@@ -65,6 +69,7 @@ impl Units {
             let kind = Kind::of_grapheme(grapheme);
             self.symbols[count] = seen_as(alphabet.lookup()(composed(grapheme)), kind);
             (self.kinds[count], self.offsets[count]) = (kind, next);
+            self.points[count] = point_of(grapheme);
             next = Offset {
                 byte: span.end as u32,
                 character: next.character + grapheme.chars().count() as u32,
@@ -90,7 +95,8 @@ impl Units {
         let (common, characters) =
             (alphabet.common(), text.as_bytes()[next.byte as usize..].as_chunks().0);
         let room = *count..self.symbols.len().min(*count + characters.len());
-        let (symbols, kinds, offsets) = (
+        let (points, symbols, kinds, offsets) = (
+            &mut self.points[room.clone()],
             &mut self.symbols[room.clone()],
             &mut self.kinds[room.clone()],
             &mut self.offsets[room],
@@ -101,6 +107,7 @@ impl Units {
             && let (symbol, Some(kind)) = common[usize::from(code)]
         {
             (symbols[read], kinds[read], offsets[read]) = (symbol, kind, offset);
+            points[read] = code;
             offset = Offset { byte: offset.byte + BYTES as u32, character: offset.character + 1 };
             read += 1;
         }
@@ -132,6 +139,7 @@ impl Units {
         self.symbols.resize(length, EDGE);
         self.kinds.resize(length + BLANKS, Kind::Space);
         self.offsets.resize(length, Offset::default());
+        self.points.resize(length, NO_POINT);
     }
 
     /// The units of the text itself, without the margins.
@@ -179,9 +187,14 @@ impl Units {
     }
 }
 
+/// The code point of a unit that is one character of 16 bits, or else [`NO_POINT`].
+pub(crate) fn point_of(unit: &str) -> u16 {
+    unit.parse::<char>().ok().and_then(|character| character.try_into().ok()).unwrap_or(NO_POINT)
+}
+
 /// The code point of a character of three bytes, as nearly all in East Asian text are.
 #[inline(always)]
-pub(crate) fn code_of(first: u8, second: u8, third: u8) -> u16 {
+fn code_of(first: u8, second: u8, third: u8) -> u16 {
     /// What the leading bits of the bytes add to their code.
     const TAGS: u16 = (0x80 << 6) + 0x80;
     let (first, second, third) = (u16::from(first), u16::from(second), u16::from(third));
