@@ -15,6 +15,8 @@ use crate::scratch::ones;
 /// The side of the square, and the cells that it may take for each word.
 const LONGEST_SIDE: usize = 2560;
 const CELLS_PER_WORD: usize = 64;
+/// The units whose searches are started together: one for each bit of a mask.
+const STRETCH: usize = u64::BITS as usize;
 
 pub(super) struct Trie {
     /// The nodes of first units, by code.
@@ -85,37 +87,47 @@ impl Trie {
         matches: &mut Matches,
     ) {
         let Searches { of_rare_pairs, deeper } = searches;
-        for first in (0..units).step_by(LANES) {
-            if first + 2 * LANES < units {
-                self.prefetch(&codes[first + 2 * LANES..]);
-            }
-            let codes = &codes[first..][..LANES + 2];
-            let (cells, [mut singles, mut pairs]) = (self.cells(codes), [[0; LANES]; 2]);
-            for lane in 0..LANES {
-                singles[lane] = self.firsts[codes[lane] as usize];
-                pairs[lane] = self.square[cells[lane] as usize];
-            }
-            note_all(singles, first, 1, matches);
-            note_all(pairs, first, 2, matches);
+        for first in (0..units).step_by(STRETCH) {
+            // The loops over these bits end at unforeseeable turns, so there are few and long ones.
             let (mut is_rare, mut goes_on) = (0, 0);
-            for lane in 0..LANES {
-                let has_pair = may_go_on(singles[lane], codes[lane + 1]);
-                is_rare |= u32::from(has_pair & (cells[lane] == 0)) << lane;
-                goes_on |= u32::from(may_go_on(pairs[lane], codes[lane + 2])) << lane;
+            for block in (first..units.min(first + STRETCH)).step_by(LANES) {
+                if block + 2 * LANES < units {
+                    self.prefetch(&codes[block + 2 * LANES..]);
+                }
+                let [rare, going] = self.read_block(codes, block, matches);
+                is_rare |= u64::from(rare) << (block - first);
+                goes_on |= u64::from(going) << (block - first);
             }
-            for lane in ones(is_rare) {
-                of_rare_pairs.push(self.rare_pairs.search(
-                    first + lane,
-                    codes[lane],
-                    codes[lane + 1],
-                ));
+            for start in ones(is_rare).map(|unit| first + unit) {
+                of_rare_pairs.push(self.rare_pairs.search(start, codes[start], codes[start + 1]));
             }
             let Some(triples) = self.deeper.first() else { continue };
-            for lane in ones(goes_on) {
-                let pair = self.rare_pairs.slots() + cells[lane];
-                deeper.push(triples.search(first + lane, pair, codes[lane + 2]));
+            for start in ones(goes_on).map(|unit| first + unit) {
+                let pair = self.rare_pairs.slots() + codes[start] * self.side + codes[start + 1];
+                deeper.push(triples.search(start, pair, codes[start + 2]));
             }
         }
+    }
+
+    /// Adds those words for the units from `first` on. Returns a bit for each unit that may start a
+    /// rare pair, and one for each whose pair may go on.
+    #[inline(always)]
+    fn read_block(&self, codes: &[u32], first: usize, matches: &mut Matches) -> [u32; 2] {
+        let codes = &codes[first..][..LANES + 2];
+        let (cells, [mut singles, mut pairs]) = (self.cells(codes), [[0; LANES]; 2]);
+        for lane in 0..LANES {
+            singles[lane] = self.firsts[codes[lane] as usize];
+            pairs[lane] = self.square[cells[lane] as usize];
+        }
+        note_all(singles, first, 1, matches);
+        note_all(pairs, first, 2, matches);
+        let (mut is_rare, mut goes_on) = (0, 0);
+        for lane in 0..LANES {
+            let has_pair = may_go_on(singles[lane], codes[lane + 1]);
+            is_rare |= u32::from(has_pair & (cells[lane] == 0)) << lane;
+            goes_on |= u32::from(may_go_on(pairs[lane], codes[lane + 2])) << lane;
+        }
+        [is_rare, goes_on]
     }
 
     /// Adds the words that the searches come to.
