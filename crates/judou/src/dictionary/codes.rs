@@ -64,13 +64,12 @@ impl Codes {
 
     /// Writes the code of each unit between the margins.
     #[inline(always)]
-    pub(super) fn read(&self, Haystack { text, offsets, points }: Haystack<'_>, codes: &mut [u32]) {
+    pub(super) fn read(&self, haystack: Haystack<'_>, codes: &mut [u32]) {
+ let Haystack { text, offsets, points, has_rare } = haystack;
         let (known, points) = (&self.characters[..], &points[MARGIN..][..codes.len()]);
         let Some(last) = known.len().checked_sub(1) else { return };
-        let mut has_rare = false;
         for (code, &point) in codes.iter_mut().zip(points) {
             *code = known[usize::from(point).min(last)];
-            has_rare |= point == NO_POINT;
         }
         if has_rare {
             let units = codes.iter_mut().zip(points).zip(offsets[MARGIN..].array_windows());

@@ -37,12 +37,13 @@ pub(crate) struct Haystack<'a> {
     pub(crate) text: &'a str,
     pub(crate) offsets: &'a [Offset],
     pub(crate) points: &'a [u16],
+    pub(crate) has_rare: bool,
 }
 
 impl<'a> Haystack<'a> {
     #[inline(always)]
     pub(crate) fn new(text: &'a str, units: &'a Units) -> Self {
-        Self { text, offsets: &units.offsets, points: &units.points }
+        Self { text, offsets: &units.offsets, points: &units.points, has_rare: units.has_rare }
     }
 }
 

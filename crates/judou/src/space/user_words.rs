@@ -43,7 +43,7 @@ impl UserWords {
     /// Overwrites the margins before and inside each user word that is taken.
     pub(super) fn apply(&mut self, dictionary: &Dictionary, text: &str, bare: &mut Bare) {
         self.compose(text, bare);
-        let haystack = Haystack { text: &self.text, offsets: &self.offsets, points: &self.points };
+        let haystack = Haystack { text: &self.text, offsets: &self.offsets, points: &self.points, has_rare: true };
         dictionary.find(haystack, &mut self.finder, &mut self.matches);
         let inner_gaps = |found: &Range<usize>| {
             (found.start + 1..found.end).zip(spacing(dictionary.written(self.text_of(found))))

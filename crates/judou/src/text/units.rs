@@ -38,6 +38,8 @@ pub struct Units {
     pub offsets: Vec<Offset>,
     /// What dictionaries see: the [`point_of`] each unit. Only [`read`](Self::read) fills it.
     pub(crate) points: Vec<u16>,
+    /// Whether some unit may have none.
+    pub(crate) has_rare: bool,
 }
 
 impl Units {
@@ -45,6 +47,7 @@ impl Units {
     #[inline(always)]
     pub fn read(&mut self, text: &str, alphabet: &Alphabet) {
         self.resize(count_characters(text) + 2 * MARGIN);
+        self.has_rare = false;
         let (mut count, mut next) = (MARGIN, Offset::default());
         loop {
             let before = count;
@@ -69,7 +72,7 @@ impl Units {
             let kind = Kind::of_grapheme(grapheme);
             self.symbols[count] = seen_as(alphabet.lookup()(composed(grapheme)), kind);
             (self.kinds[count], self.offsets[count]) = (kind, next);
-            self.points[count] = point_of(grapheme);
+            (self.points[count], self.has_rare) = (point_of(grapheme), true);
             next = Offset {
                 byte: span.end as u32,
                 character: next.character + grapheme.chars().count() as u32,
