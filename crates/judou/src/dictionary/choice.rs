@@ -4,41 +4,65 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::gaps::CUT;
+use crate::scratch::grown;
 use crate::text::kind::Kind;
 
-/// Picks words that do not overlap: the longer of nested ones, and of crossing ones the one with
-/// the least `objection`. What lay inside a loser gets its turn in the next round.
-pub(crate) fn choose(
-    mut candidates: Vec<Range<usize>>,
-    objection: impl Fn(&Range<usize>) -> f32,
-) -> Vec<Range<usize>> {
-    let (mut chosen, mut outermost) = (Vec::new(), Vec::new());
-    let mut taken = vec![false; candidates.iter().map(|word| word.end).max().unwrap_or(0)];
-    candidates.sort_unstable_by_key(|word| (word.start, Reverse(word.end)));
-    while !candidates.is_empty() {
-        let mut reach = 0;
-        for word in &candidates {
-            if word.end > reach {
-                reach = word.end;
-                outermost.push((objection(word), word.clone()));
-            }
-        }
-        outermost.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (_, word) in outermost.drain(..) {
-            if !taken[word.clone()].contains(&true) {
-                taken[word.clone()].fill(true);
-                chosen.push(word);
-            }
-        }
-        candidates.retain(|word| !taken[word.clone()].contains(&true));
+/// Words that may overlap, and working memory to choose among them.
+#[derive(Default)]
+pub(crate) struct Choice {
+    pub(crate) candidates: Vec<Range<usize>>,
+    outermost: Vec<(f32, Range<usize>)>,
+    is_taken: Vec<bool>,
+    chosen: Vec<Range<usize>>,
+}
+
+impl Choice {
+    pub(crate) fn among(candidates: Vec<Range<usize>>) -> Self {
+        Self { candidates, ..Self::default() }
     }
-    chosen
+
+    /// Uses up the candidates, and picks words that do not overlap: the longer of nested ones, and
+    /// of crossing ones the one with the least `objection`. What lay inside a loser gets its turn
+    /// in the next round.
+    #[inline]
+    pub(crate) fn choose(&mut self, objection: impl Fn(&Range<usize>) -> f32) -> &[Range<usize>] {
+        self.chosen.clear();
+        if !self.candidates.is_empty() {
+            self.choose_some(objection);
+        }
+        &self.chosen
+    }
+
+    fn choose_some(&mut self, objection: impl Fn(&Range<usize>) -> f32) {
+        let Self { candidates, outermost, is_taken, chosen } = self;
+        let is_taken = grown(is_taken, candidates.iter().map(|word| word.end).fold(0, usize::max));
+        is_taken.fill(false);
+        // They mostly come in this order.
+        candidates.sort_unstable_by_key(|word| (word.start, word.end));
+        while !candidates.is_empty() {
+            let mut reach = 0;
+            for longest in candidates.chunk_by(|a, b| a.start == b.start).filter_map(<[_]>::last) {
+                if longest.end > reach {
+                    reach = longest.end;
+                    outermost.push((objection(longest), longest.clone()));
+                }
+            }
+            outermost.sort_by(|a, b| a.0.total_cmp(&b.0));
+            for (_, word) in outermost.drain(..) {
+                if !is_taken[word.clone()].contains(&true) {
+                    is_taken[word.clone()].fill(true);
+                    chosen.push(word);
+                }
+            }
+            candidates.retain(|word| !is_taken[word.clone()].contains(&true));
+        }
+    }
 }
 
 /// The network's evidence against closing a gap with this margin: minus a log probability.
 pub(crate) fn cost_of_joining(margin: f32) -> f32 {
     const STRONGEST: f32 = 12.0;
-    margin.clamp(-STRONGEST, STRONGEST).exp().ln_1p()
+    (1.0 + margin.clamp(-STRONGEST, STRONGEST).exp()).ln()
 }
 
 /// Whether a gap lies between two letters or digits, where no user word may start or end.

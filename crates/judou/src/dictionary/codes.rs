@@ -65,7 +65,7 @@ impl Codes {
     /// Writes the code of each unit between the margins.
     #[inline(always)]
     pub(super) fn read(&self, haystack: Haystack<'_>, codes: &mut [u32]) {
- let Haystack { text, offsets, points, has_rare } = haystack;
+        let Haystack { text, offsets, points, has_rare } = haystack;
         let (known, points) = (&self.characters[..], &points[MARGIN..][..codes.len()]);
         let Some(last) = known.len().checked_sub(1) else { return };
         for (code, &point) in codes.iter_mut().zip(points) {

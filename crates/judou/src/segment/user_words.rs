@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::rules::isolate;
-use crate::dictionary::choice::{break_up_forbidden, choose, cost_of_joining, is_inside_run};
+use crate::dictionary::choice::{Choice, break_up_forbidden, cost_of_joining, is_inside_run};
 use crate::dictionary::entry::LONGEST_WORD;
 use crate::dictionary::matches::{Matches, SHORT};
 use crate::gaps::{CUT, JOIN};
@@ -45,6 +45,9 @@ pub(super) struct UserWords {
     longest: Vec<u8>,
     /// How many units, from the one before a gap on, the words so far cover.
     covered: Vec<u8>,
+    /// The units at which a word starts that crosses an earlier one.
+    crossings: Vec<usize>,
+    choice: Choice,
 }
 
 impl UserWords {
@@ -67,11 +70,11 @@ impl UserWords {
                 self.allow_by_resistance(kinds, margins);
             }
             self.find_longest(matches);
-            let crossing = self.set_crossing_aside(matches);
-            let chosen =
-                (!crossing.is_empty()).then(|| choose(crossing, |word| objection(word, margins)));
-            self.isolate_outermost(margins);
-            chosen.into_iter().flatten().for_each(|word| _ = isolate(word, margins));
+            self.find_crossings(matches);
+            self.set_crossing_aside(matches);
+            let chosen = self.choice.choose(|word| objection(word, margins));
+            isolate_outermost(&self.covered, &self.longest[LONGEST_WORD..], margins);
+            chosen.iter().for_each(|word| _ = isolate(word.clone(), margins));
         }
         if !matches.forbidden.is_empty() {
             break_up_forbidden(&matches.forbidden, kinds, margins);
@@ -145,11 +148,6 @@ impl UserWords {
     }
 
     #[inline(always)]
-    fn may_stand(&self, word: &Range<usize>) -> bool {
-        usize::from(self.least[word.start].max(self.least[word.end])) <= word.len()
-    }
-
-    #[inline(always)]
     fn find_longest(&mut self, matches: &Matches) {
         let longest = grown(&mut self.longest, LONGEST_WORD + matches.short.len());
         for (first, longest) in blocks(&mut longest[LONGEST_WORD..]) {
@@ -166,18 +164,17 @@ impl UserWords {
             *longest = found;
         }
         for word in &matches.long {
-            if self.may_stand(word) {
+            if may_stand(&self.least, word) {
                 self.longest[LONGEST_WORD + word.start] = word.len() as u8;
             }
         }
     }
 
-    /// Fills in `covered`, and returns the units at which a word starts that crosses an earlier one.
+    /// Fills in `covered` and `crossings`.
     #[inline(always)]
-    fn find_crossings(&mut self, matches: &Matches) -> Vec<usize> {
+    fn find_crossings(&mut self, matches: &Matches) {
         let reach = matches.long.iter().map(Range::len).fold(SHORT, usize::max);
         let covered = &mut grown(&mut self.covered, 1 + matches.short.len())[1..];
-        let mut crossings = Vec::new();
         for (first, covered) in blocks(covered) {
             let (longest, mut left) = (&self.longest[first..][..LONGEST_WORD + BLOCK], [0; BLOCK]);
             let mut look_back = |distance: usize| {
@@ -194,17 +191,14 @@ impl UserWords {
                 left[unit] = left[unit].max(own[unit]);
             }
             *covered = left;
-            ones(high_bits(crosses)).for_each(|unit| crossings.push(first + unit));
+            ones(high_bits(crosses)).for_each(|unit| self.crossings.push(first + unit));
         }
-        crossings
     }
 
-    /// Takes each chain of words that cross out of `longest`, and returns all the words in them.
+    /// Takes each chain of words that cross out of `longest`, and makes all its words candidates.
     #[inline(always)]
-    fn set_crossing_aside(&mut self, matches: &Matches) -> Vec<Range<usize>> {
-        let crossings = self.find_crossings(matches);
-        let mut words = Vec::new();
-        for unit in crossings {
+    fn set_crossing_aside(&mut self, matches: &Matches) {
+        for unit in self.crossings.drain(..) {
             let covered = &self.covered[1..];
             if covered[unit] == 0 {
                 continue;
@@ -213,21 +207,25 @@ impl UserWords {
             let before = covered[..unit].iter().rev().take_while(goes_on).count();
             let after = covered[unit..].iter().take_while(goes_on).count();
             let chain = unit - before..unit + after + 1;
-            words.extend(matches.wanted(chain.clone()).filter(|word| self.may_stand(word)));
+            let words = matches.wanted(chain.clone()).filter(|word| may_stand(&self.least, word));
+            words.for_each(|word| self.choice.candidates.push(word));
             self.longest[LONGEST_WORD..][chain.clone()].fill(0);
             self.covered[1..][chain].fill(0);
         }
-        words
     }
+}
 
-    /// Of nested words, the longer wins.
-    #[inline(always)]
-    fn isolate_outermost(&self, margins: &mut [f32]) {
-        let around = self.covered.iter().zip(&self.longest[LONGEST_WORD..]);
-        for (margin, (&covered, &next)) in margins.iter_mut().zip(around) {
-            let at_most_an_end = if covered | next != 0 { CUT } else { *margin };
-            *margin = if covered > 1 { JOIN } else { at_most_an_end };
-        }
+#[inline(always)]
+fn may_stand(least: &[u8], word: &Range<usize>) -> bool {
+    usize::from(least[word.start].max(least[word.end])) <= word.len()
+}
+
+/// Of nested words, the longer wins.
+#[inline(always)]
+fn isolate_outermost(covered: &[u8], longest: &[u8], margins: &mut [f32]) {
+    for (margin, (&covered, &next)) in margins.iter_mut().zip(covered.iter().zip(longest)) {
+        let at_most_an_end = if covered | next != 0 { CUT } else { *margin };
+        *margin = if covered > 1 { JOIN } else { at_most_an_end };
     }
 }
 

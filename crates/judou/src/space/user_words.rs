@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::bare::Bare;
-use crate::dictionary::choice::{break_up_forbidden, choose, cost_of_joining, is_inside_run};
+use crate::dictionary::choice::{Choice, break_up_forbidden, cost_of_joining, is_inside_run};
 use crate::dictionary::matches::Matches;
 use crate::dictionary::{Dictionary, Finder, Haystack};
 use crate::gaps::{CUT, JOIN};
@@ -43,7 +43,12 @@ impl UserWords {
     /// Overwrites the margins before and inside each user word that is taken.
     pub(super) fn apply(&mut self, dictionary: &Dictionary, text: &str, bare: &mut Bare) {
         self.compose(text, bare);
-        let haystack = Haystack { text: &self.text, offsets: &self.offsets, points: &self.points, has_rare: true };
+        let haystack = Haystack {
+            text: &self.text,
+            offsets: &self.offsets,
+            points: &self.points,
+            has_rare: true,
+        };
         dictionary.find(haystack, &mut self.finder, &mut self.matches);
         let inner_gaps = |found: &Range<usize>| {
             (found.start + 1..found.end).zip(spacing(dictionary.written(self.text_of(found))))
@@ -74,15 +79,14 @@ impl UserWords {
             starts_word
                 && !(tears_next || fuses_protected || cuts_run || bare.margins[start] == JOIN)
         };
-        for found in
-            choose(self.matches.wanted(bare.units.inner()).filter(may_stand).collect(), objection)
-        {
+        let candidates = self.matches.wanted(bare.units.inner()).filter(may_stand).collect();
+        for found in Choice::among(candidates).choose(objection) {
             let (start, end) = (found.start, found.end);
             // After a bracket or a quotation mark, only the network knows whether a space belongs.
             if bare.units.kinds[start - 1] != Kind::Plain {
                 bare.margins[start] = CUT;
             }
-            for (gap, is_spaced) in inner_gaps(&found) {
+            for (gap, is_spaced) in inner_gaps(found) {
                 bare.margins[gap] = if is_spaced { CUT } else { JOIN };
             }
             if PARTICLES
