@@ -14,6 +14,7 @@ use crate::fused::scan::Scan;
 use crate::fused::window::Window;
 use crate::kernel::Precision;
 use crate::recipe::{Decoder, DictionaryNetwork, Shape};
+use crate::run::device;
 
 pub(super) const DIRECTIONS: usize = 2;
 
@@ -238,5 +239,6 @@ fn dropped_out(vectors: Tensor<2>, rate: f32, random: &mut fastrand::Rng) -> Ten
 
 /// A tensor's numbers, row by row.
 pub(crate) fn values<const RANK: usize>(tensor: Tensor<RANK>) -> Vec<f32> {
-    tensor.into_data().try_into_vec_as().unwrap_or_default()
+    let data = tensor.try_into_data().unwrap_or_else(|cause| device::fail(cause));
+    data.try_into_vec_as().unwrap_or_default()
 }

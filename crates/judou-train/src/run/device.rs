@@ -1,5 +1,6 @@
 //! Where a run's dense layers are computed.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::str::FromStr;
 
 use crate::{Error, Result};
@@ -43,6 +44,23 @@ impl Device {
     }
 }
 
+/// What Burn said when a tensor could not be computed.
+struct Failure(String);
+
+/// Unwinds, silently, to [`reporting_failure`]. A GPU can fail wherever a tensor is read, also in
+/// code that the CPU shares and that has no errors of its own.
+pub(crate) fn fail(cause: impl ToString) -> ! {
+    resume_unwind(Box::new(Failure(cause.to_string())))
+}
+
+pub(crate) fn reporting_failure<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let Failure(cause) = *payload.downcast().unwrap_or_else(|other| resume_unwind(other));
+        let advice = "it failed, most likely for want of memory: lower `training.runs`";
+        Err(Error::unusable("the GPU", format!("{advice}\n{cause}")))
+    })
+}
+
 #[cfg(feature = "gpu")]
 fn gpu(number: Option<usize>) -> Result<burn::tensor::Device, &'static str> {
     use burn::tensor::{Device, DeviceKind, Tensor};
@@ -53,10 +71,25 @@ fn gpu(number: Option<usize>) -> Result<burn::tensor::Device, &'static str> {
         Tensor::<1>::ones([1], &device).into_data();
         device
     };
-    std::panic::catch_unwind(open).map_err(|_| "there is no such adapter, or its driver is missing")
+    catch_unwind(open).map_err(|_| "there is no such adapter, or its driver is missing")
 }
 
 #[cfg(not(feature = "gpu"))]
 fn gpu(_number: Option<usize>) -> Result<burn::tensor::Device, &'static str> {
     Err("this judou was built without the cargo feature `gpu`")
+}
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    #[test]
+    fn a_failure_on_any_thread_is_an_error() {
+        let outcome = super::reporting_failure(|| {
+            (0..4).into_par_iter().for_each(|_| super::fail("no buffer"));
+            Ok(())
+        });
+        let message = outcome.unwrap_err().to_string();
+        assert!(message.contains("training.runs") && message.ends_with("no buffer"), "{message}");
+    }
 }

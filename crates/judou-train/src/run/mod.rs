@@ -1,7 +1,7 @@
 //! A training run, from a recipe to a model file.
 
 mod checkpoint;
-mod device;
+pub(crate) mod device;
 pub(crate) mod snapshot;
 pub(crate) mod stepper;
 
@@ -69,6 +69,15 @@ impl Run {
     }
 
     pub(crate) fn train_on(
+        &self,
+        recipe: &Recipe,
+        dataset: &Dataset,
+        report: impl FnMut(Event<'_>),
+    ) -> Result<(Outcome, Network)> {
+        device::reporting_failure(|| self.take_steps(recipe, dataset, report))
+    }
+
+    fn take_steps(
         &self,
         recipe: &Recipe,
         dataset: &Dataset,
