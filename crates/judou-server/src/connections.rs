@@ -68,7 +68,10 @@ async fn converse<Answer: Future<Output = Response>>(
         let response = answer(request.map(Body::new));
         async { Ok::<_, !>(response.await) }
     });
-    _ = watcher.watch(http1::Builder::new().serve_connection(TokioIo::new(stream), service)).await;
+    // A plain write takes a shorter way through the kernel than a vectored one.
+    let connection =
+        http1::Builder::new().writev(false).serve_connection(TokioIo::new(stream), service);
+    _ = watcher.watch(connection).await;
 }
 
 /// Listens from now on, and completes at the first signal to stop.

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::response::Response;
-use judou::{Entry, Job, Quotes, Tool};
+use judou::internals::JsonObject;
+use judou::{Entry, Job, Quotes, Segmenter, Tool};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::failure::{Failure, Result};
-use crate::work::{cost_of, json};
+use crate::work::{cost_of, json_response};
 use crate::{Server, Shared};
 
 /// One text gets one result, and a list gets a list.
@@ -20,20 +21,39 @@ enum Texts {
     Many(Vec<String>),
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(ToSchema)]
 #[serde(untagged)]
+#[allow(dead_code, reason = "it describes what `Texts::answer` writes")]
 enum Results<T> {
     One(T),
     Many(Vec<T>),
 }
 
 impl Texts {
-    fn answer<'a, T: Serialize>(&'a self, work: impl Fn(&'a str) -> T) -> Result<Response> {
-        json(match self {
-            Self::One(text) => Results::One(work(text)),
-            Self::Many(texts) => Results::Many(texts.iter().map(|text| work(text)).collect()),
+    /// `write` appends the JSON for a text.
+    fn answer(
+        &self,
+        write: impl Fn(&str, &mut Vec<u8>) -> serde_json::Result<()>,
+    ) -> Result<Response> {
+        json_response(|output| match self {
+            Self::One(text) => write(text, output),
+            Self::Many(texts) => {
+                output.push(b'[');
+                for text in texts {
+                    write(text, output)?;
+                    output.push(b',');
+                }
+                close_list(output);
+                Ok(())
+            }
         })
     }
+}
+
+/// Each item of the list is followed by a comma.
+fn close_list(output: &mut Vec<u8>) {
+    output.pop_if(|last| *last == b',');
+    output.push(b']');
 }
 
 impl Server {
@@ -68,18 +88,37 @@ struct SegmentRequest {
     confidence: bool,
 }
 
-#[derive(Serialize, ToSchema)]
-struct Segmented<'a> {
-    tokens: Vec<Token<'a>>,
+#[derive(ToSchema)]
+#[allow(dead_code, reason = "it describes what `write_segmented` writes")]
+struct Segmented {
+    tokens: Vec<Token>,
 }
 
-#[derive(Serialize, ToSchema)]
-struct Token<'a> {
-    text: &'a str,
+#[derive(ToSchema)]
+#[allow(dead_code, reason = "it describes what `write_segmented` writes")]
+struct Token {
+    text: String,
     start: usize,
     end: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
     confidence: Option<f32>,
+}
+
+fn write_segmented(segmenter: &Segmenter, text: &str, output: &mut Vec<u8>) {
+    /// About what Chinese text grows to.
+    const BYTES_PER_BYTE: usize = 9;
+    output.reserve(BYTES_PER_BYTE * text.len());
+    output.extend_from_slice(br#"{"tokens":["#);
+    segmenter.for_each(text, |judou::Token { text, chars, confidence, .. }| {
+        let mut token = JsonObject::new(output);
+        token.field("text", text).field("start", chars.start).field("end", chars.end);
+        if let Some(confidence) = confidence {
+            token.field("confidence", confidence);
+        }
+        drop(token);
+        output.push(b',');
+    });
+    close_list(output);
+    output.push(b'}');
 }
 
 /// Cuts Chinese text into words.
@@ -94,12 +133,9 @@ pub(crate) async fn segment(State(server): Shared, request: Request) -> Result<R
             .split_names(body.split_names)
             .search(body.search)
             .confidence(body.confidence);
-        body.text.answer(|text| {
-            let mut tokens = Vec::with_capacity(text.len() / 4);
-            segmenter.for_each(text, |judou::Token { text, chars, confidence, .. }| {
-                tokens.push(Token { text, start: chars.start, end: chars.end, confidence });
-            });
-            Segmented { tokens }
+        body.text.answer(|text, output| {
+            write_segmented(&segmenter, text, output);
+            Ok(())
         })
     };
     server.answer(request, cost_of(Job::Segment), work).await
@@ -152,10 +188,11 @@ pub(crate) async fn space(State(server): Shared, request: Request) -> Result<Res
             end: chars.end,
             confidence,
         };
-        body.text.answer(|text| {
+        body.text.answer(|text, output| {
             let changes = spacer.changes(text);
             let text = judou::Change::apply(text, &changes);
-            Spaced { text, changes: changes.into_iter().map(described).collect() }
+            let changes = changes.into_iter().map(described).collect();
+            serde_json::to_writer(output, &Spaced { text, changes })
         })
     };
     server.answer(request, cost_of(Job::Space), work).await
@@ -217,10 +254,11 @@ pub(crate) async fn punctuate(State(server): Shared, request: Request) -> Result
                 break_confidence,
                 mark_confidence,
             };
-        body.text.answer(|text| {
+        body.text.answer(|text, output| {
             let additions = punctuator.additions(text);
             let text = judou::insert(text, &additions);
-            Punctuated { text, marks: additions.into_iter().map(described).collect() }
+            let marks = additions.into_iter().map(described).collect();
+            serde_json::to_writer(output, &Punctuated { text, marks })
         })
     };
     server.answer(request, cost_of(Job::Punctuate), work).await

@@ -113,8 +113,14 @@ fn parse<Body: DeserializeOwned>(bytes: &[u8]) -> Result<Body> {
 
 pub(crate) fn json(value: impl serde::Serialize) -> Result<Response> {
     // `axum::Json` writes through a buffer that is far slower than a vector.
+    json_response(|bytes| serde_json::to_writer(bytes, &value))
+}
+
+pub(crate) fn json_response(
+    write: impl FnOnce(&mut Vec<u8>) -> serde_json::Result<()>,
+) -> Result<Response> {
     let mut bytes = Vec::with_capacity(1 << 10);
-    serde_json::to_writer(&mut bytes, &value).map_err(Failure::internal)?;
+    write(&mut bytes).map_err(Failure::internal)?;
     let mut response = Response::new(bytes.into());
     response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(JSON));
     Ok(response)

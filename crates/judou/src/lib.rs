@@ -17,6 +17,7 @@ mod book;
 mod dictionary;
 mod error;
 mod gaps;
+mod json;
 mod kernel;
 mod marks;
 mod model;
@@ -49,10 +50,11 @@ pub use crate::text::pieces::PIECE_BYTES;
 pub use crate::text::reader::{Encoding, TextReader};
 pub use crate::tool::Tool;
 
-/// What the trainer and the benchmarks share with the library. Not a stable interface.
+/// What the trainer, the front ends and the benchmarks share with the library. Not a stable interface.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::gaps::GapClass;
+    pub use crate::json::JsonObject;
     pub use crate::kernel::{LIGHT, Matrix, Rows, Sums, burden};
     pub use crate::marks::{Gap, Group, MARKS, given_row, is_break};
     pub use crate::model::Parts;

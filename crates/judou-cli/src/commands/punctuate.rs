@@ -163,11 +163,10 @@ impl Job for Punctuate {
 fn render_json(batch: &Batch, additions: &[Addition], output: &mut Vec<u8>) {
     let mut lines = json::Lines::new(batch, "marks", output);
     for addition in additions {
-        let mut item = lines.item(addition.byte, addition.character);
-        let start = item.start;
-        item.text("mark", addition.mark.encode_utf8(&mut [0; 4])).number("start", start);
-        item.probability("break_confidence", addition.break_confidence)
-            .probability("mark_confidence", addition.mark_confidence);
+        let (mut item, start) = lines.item(addition.byte, addition.character);
+        item.field("mark", addition.mark).field("start", start);
+        item.field("break_confidence", json::rounded(addition.break_confidence))
+            .field("mark_confidence", json::rounded(addition.mark_confidence));
     }
     lines.finish();
 }

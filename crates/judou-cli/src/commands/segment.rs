@@ -85,18 +85,17 @@ impl Segment {
         let mut lines = json::Lines::new(batch, "tokens", output);
         let (mut position, mut word_start) = (None, 0);
         self.segmenter.for_each(&batch.text, |token| {
-            let mut item = lines.item(token.bytes.start, token.chars.start);
-            let start = item.start;
+            let (mut item, start) = lines.item(token.bytes.start, token.chars.start);
             if position.replace(token.position) != Some(token.position) {
                 word_start = start;
             }
-            item.text("text", token.text)
-                .number("start", start)
-                .number("end", start + token.chars.len());
+            item.field("text", token.text)
+                .field("start", start)
+                .field("end", start + token.chars.len());
             if self.search {
-                item.number("word_start", word_start);
+                item.field("word_start", word_start);
             }
-            item.probability("confidence", token.confidence.unwrap_or_default());
+            item.field("confidence", json::rounded(token.confidence.unwrap_or_default()));
         });
         lines.finish();
     }

@@ -57,12 +57,11 @@ impl Job for Space {
         if self.json {
             let mut lines = json::Lines::new(batch, "changes", output);
             self.spacer.for_each_change(&batch.text, !batch.ends_line, |change| {
-                let mut item = lines.item(change.bytes.start, change.chars.start);
-                let start = item.start;
-                item.text("edit", change.edit.name())
-                    .number("start", start)
-                    .number("end", start + change.chars.len());
-                item.probability("confidence", change.confidence);
+                let (mut item, start) = lines.item(change.bytes.start, change.chars.start);
+                item.field("edit", change.edit.name())
+                    .field("start", start)
+                    .field("end", start + change.chars.len());
+                item.field("confidence", json::rounded(change.confidence));
             });
             return lines.finish();
         }

@@ -1,5 +1,7 @@
 //! One JSON object for each line of a batch, written as the items come.
 
+use judou::internals::JsonObject;
+
 use super::Batch;
 
 /// Writes `{"<list>": [items]}` and the input's line end for each line.
@@ -22,8 +24,9 @@ impl<'a> Lines<'a> {
     }
 
     /// Starts an item at this place in the batch. Places never go back to an earlier line.
+    /// Returns it with its place in its line, in characters.
     #[inline]
-    pub fn item(&mut self, byte: usize, character: usize) -> Item<'_> {
+    pub fn item(&mut self, byte: usize, character: usize) -> (JsonObject<'_>, usize) {
         while byte >= self.end && self.end < self.batch.text.len() {
             self.next_line();
         }
@@ -31,7 +34,7 @@ impl<'a> Lines<'a> {
             self.output.push(b',');
         }
         let earlier = if self.start.0 == 0 { self.batch.line_so_far.characters } else { 0 };
-        Item { output: self.output, separator: b'{', start: earlier + character - self.start.1 }
+        (JsonObject::new(self.output), earlier + character - self.start.1)
     }
 
     pub fn finish(mut self) {
@@ -73,47 +76,10 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// An object in a line's list. It is closed when dropped.
-pub struct Item<'a> {
-    output: &'a mut Vec<u8>,
-    separator: u8,
-
-    /// The item's place in its line, in characters.
-    pub start: usize,
-}
-
-impl Item<'_> {
-    #[inline(always)]
-    fn field(&mut self, key: &str, value: &(impl serde::Serialize + ?Sized)) -> &mut Self {
-        self.output.extend_from_slice(&[std::mem::replace(&mut self.separator, b','), b'"']);
-        self.output.extend_from_slice(key.as_bytes());
-        self.output.extend_from_slice(b"\":");
-        // Strings and numbers always serialise, and a vector takes every write.
-        _ = serde_json::to_writer(&mut *self.output, value);
-        self
-    }
-
-    #[inline(always)]
-    pub fn text(&mut self, key: &str, text: &str) -> &mut Self {
-        self.field(key, text)
-    }
-
-    #[inline(always)]
-    pub fn number(&mut self, key: &str, number: usize) -> &mut Self {
-        self.field(key, &number)
-    }
-
-    /// Rounds to three decimals, beyond which a probability says nothing.
-    #[inline(always)]
-    pub fn probability(&mut self, key: &str, probability: f32) -> &mut Self {
-        self.field(key, &((probability * 1000.0 + 0.5) as u32 as f32 / 1000.0))
-    }
-}
-
-impl Drop for Item<'_> {
-    fn drop(&mut self) {
-        self.output.push(b'}');
-    }
+/// A probability to three decimals, beyond which it says nothing.
+#[inline(always)]
+pub fn rounded(probability: f32) -> f32 {
+    (probability * 1000.0 + 0.5) as u32 as f32 / 1000.0
 }
 
 /// Joins the lists of the pieces of one long line, which were written without knowing of each other.
