@@ -13,6 +13,8 @@ use crate::failure::{Failure, Result};
 use crate::work::{cost_of, json_response};
 use crate::{Server, Shared};
 
+pub(crate) const SEGMENT: &str = "/v1/segment";
+
 /// One text gets one result, and a list gets a list.
 #[derive(Deserialize, ToSchema)]
 #[serde(untagged, expecting = "expected a string or a list of strings")]
@@ -122,7 +124,7 @@ fn write_segmented(segmenter: &Segmenter, text: &str, output: &mut Vec<u8>) {
 }
 
 /// Cuts Chinese text into words.
-#[utoipa::path(post, path = "/v1/segment", request_body = SegmentRequest,
+#[utoipa::path(post, path = SEGMENT, request_body = SegmentRequest,
     responses((status = OK, body = Results<Segmented>), (status = "4XX", body = Failure)))]
 pub(crate) async fn segment(State(server): Shared, request: Request) -> Result<Response> {
     let work = |server: &Arc<Server>, body: SegmentRequest| {

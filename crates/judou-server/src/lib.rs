@@ -16,8 +16,8 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use axum::extract::Request;
-use axum::http::StatusCode;
+use axum::extract::{Request, State};
+use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
@@ -53,7 +53,7 @@ struct Server {
     workers: Workers,
 }
 
-type Shared = axum::extract::State<Arc<Server>>;
+type Shared = State<Arc<Server>>;
 
 /// Loads the models and calls `ready`. Then serves until an interrupt or SIGTERM, and finishes the
 /// requests in hand.
@@ -85,10 +85,14 @@ struct Site {
 
 impl Site {
     /// As layers of the router, the guard and the log would take longer than a short text does.
+    /// So does the router itself, which the quickest job therefore goes past.
     async fn answer(self: Arc<Self>, request: Request) -> Response {
         let line = self.log.as_ref().map(|log| log.begin(&request));
         let headers = guard::headers(request.method());
         let mut response = match guard::screen(&request, &self.server.settings.hosts) {
+            Ok(()) if request.method() == Method::POST && request.uri().path() == jobs::SEGMENT => {
+                jobs::segment(State(self.server.clone()), request).await.into_response()
+            }
             Ok(()) => self.router.clone().call(request).await.into_response(),
             Err(refusal) => refusal.into_response(),
         };
