@@ -6,7 +6,9 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import truediv
 from pathlib import Path
+from statistics import median
 
 
 def read_lines(path: Path) -> list[str]:
@@ -56,6 +58,11 @@ def take_turns(
         if time.perf_counter() > deadline:
             break
     return times
+
+
+def paired_ratio(these: Iterable[float], those: Iterable[float]) -> float:
+    """The median ratio of two contenders' figures in the same round."""
+    return float(median(map(truediv, these, those)))
 
 
 def race(

@@ -14,14 +14,13 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache, partial
-from operator import truediv
 from pathlib import Path
 from statistics import median
 
 import kiwipiepy
 import whole
 import workloads
-from common import Judou, print_table, take_turns
+from common import Judou, paired_ratio, print_table, take_turns
 from interfaces import Contender, Interfaces, Task, Work, each
 from torch_peer import TorchPeer
 
@@ -99,7 +98,7 @@ def cell(job: str, row: Row, texts: list[str], unit: float) -> str:
     speeds = [sum(map(len, ours)) / seconds for seconds in times["ours"]]
     peers = [sum(map(len, theirs)) / seconds for seconds in times["theirs"]]
     rounded = float(f"{median(speeds) / unit:.3g}")
-    return f"{rounded:,g} ({median(map(truediv, speeds, peers)):.2f})"
+    return f"{rounded:,g} ({paired_ratio(speeds, peers):.2f})"
 
 
 def print_cells(corpora: Path, interfaces: Interfaces, is_wanted: Callable[[str], object]) -> None:

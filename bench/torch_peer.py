@@ -11,10 +11,10 @@ from typing import Any
 import onnxruntime
 import tomllib
 import torch
-from common import Judou, race
+from common import Judou
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-LANES, LENGTH, BATCHES, CLASSES = 32, 128, 20, 21
+LANES, LENGTH, CLASSES = 32, 128, 21
 
 
 class Network(torch.nn.Module):  # type: ignore[misc, unused-ignore]
@@ -51,7 +51,8 @@ class TorchPeer:
         tensors = [tensor(len(text)) for text in texts]
         return lambda: [self.quantised(own) for own in tensors]
 
-    def batch_speeds(self, folder: Path) -> dict[str, float]:
+    def in_batches(self, folder: Path, characters: int) -> dict[str, Callable[[], object]]:
+        """Work on as many whole batches as there are in `characters`."""
         text, exported = torch.randint(8000, (LENGTH, LANES)), io.BytesIO()
         torch.onnx.export(self.network, (text,), exported, input_names=["text"], dynamo=False)
         (folder / "float.onnx").write_bytes(exported.getvalue())
@@ -59,9 +60,11 @@ class TorchPeer:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         session = onnxruntime.InferenceSession(folder / "int8.onnx", options)
-        contenders: dict[str, Callable[[], object]] = {
-            "PyTorch, f32": lambda: self.network(text),
-            "PyTorch, int8": lambda: self.quantised(text),
-            "ONNX Runtime, int8": lambda: session.run(None, {"text": text.numpy()}),
+        batches = [text] * (characters // text.numel())
+        return {
+            "PyTorch, f32": lambda: list(map(self.network, batches)),
+            "PyTorch, int8": lambda: list(map(self.quantised, batches)),
+            "ONNX Runtime, int8": lambda: [
+                session.run(None, {"text": own.numpy()}) for own in batches
+            ],
         }
-        return {name: LANES * LENGTH / own for name, own in race(contenders, BATCHES).items()}

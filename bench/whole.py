@@ -4,10 +4,11 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import starmap
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
-from common import bare, print_table, race, read_lines, run
+from common import bare, paired_ratio, print_table, race, read_lines, run, take_turns
 from interfaces import Interfaces
 from matplotlib import pyplot
 from torch_peer import TorchPeer
@@ -37,6 +38,8 @@ print(milliseconds, int(peak) / 1024)
 """
 # The slow segmenters get every this many lines.
 STRIDE = 16
+# Twenty of the peers' batches.
+CLASSICAL_CHARACTERS = 81_920
 
 
 def pipe(command: Command, path: Path) -> None:
@@ -62,6 +65,34 @@ def print_speeds(
         ([name, f"{round(speeds[name], -3):,.0f}", f"{first[name] * 1e3:,.1f}"] for name in speeds),
     )
     return speeds
+
+
+def print_cost_of_words(interfaces: Interfaces, zh: Command, lines: list[str]) -> None:
+    with_words = [*zh, "--dict", interfaces.dictionary]
+    text, first = interfaces.file_of("\n".join(lines)), interfaces.file_of(lines[0])
+    runs = {"plain": (zh, text), "words": (with_words, text), "load": (with_words, first)}
+    times = take_turns({name: partial(pipe, *own) for name, own in runs.items()}, 11, budget=120)
+    loaded = [whole - load for whole, load in zip(times["words"], times["load"])]
+    shares = [f"{paired_ratio(times['plain'], own):.2f}" for own in (loaded, times["words"])]
+    print_table(
+        ["a million words", "load, s", "speed kept once loaded", "with the load"],
+        [["zh", f"{median(times['load']):.2f}", *shares]],
+    )
+
+
+def print_punctuators(corpora: Path, interfaces: Interfaces) -> None:
+    text = "\n".join(unmarked(lines_of(corpora, "lzh/test/paper1.*")))[:CLASSICAL_CHARACTERS]
+    lzh: Command = [interfaces.judou.binary, "punctuate", "--threads", "1"]
+    peers = TorchPeer(interfaces.judou).in_batches(interfaces.folder, len(text))
+    contenders = {"lzh": partial(pipe, lzh, interfaces.file_of(text)), **peers}
+    times = take_turns(contenders, rounds=11, budget=60)
+
+    def row(name: str, own: list[float]) -> list[str]:
+        speed = round(len(text) / median(own), -3)
+        return [name, f"{speed:,.0f}", f"{paired_ratio(own, times['lzh']):.2f}"]
+
+    heads = ["`punctuate`", "characters a second", "how many times as fast lzh is"]
+    print_table(heads, starmap(row, times.items()))
 
 
 def print_accuracy(
@@ -112,6 +143,7 @@ def print_segmenters(corpora: Path, interfaces: Interfaces, plot: Path | None) -
     }
     accuracy = print_accuracy(corpora, interfaces, {name: own[0] for name, own in scored.items()})
     speeds = print_speeds(interfaces, "segment", scored | others)
+    print_cost_of_words(interfaces, zh, 5 * raw)
     if plot:
         save_plot(plot, accuracy, speeds)
 
@@ -124,14 +156,7 @@ def print_tables(corpora: Path, interfaces: Interfaces, plot: Path | None) -> No
         "Kiwi": ([sys.executable, "-c", KIWI], korean),
     }
     print_speeds(interfaces, "space", spacers)
-
-    classical = unmarked(lines_of(corpora, "lzh/test/paper1.*"))
-    print_speeds(
-        interfaces, "punctuate", {"lzh": ([judou, "punctuate", "--threads", "1"], classical)}
-    )
-    speeds = TorchPeer(interfaces.judou).batch_speeds(interfaces.folder)
-    rows = ([name, f"{round(speed, -3):,.0f}"] for name, speed in speeds.items())
-    print_table(["a network of its shape", "characters a second"], rows)
+    print_punctuators(corpora, interfaces)
 
     def first_call(module: str, call: str) -> list[str]:
         outputs = [run([sys.executable, "-c", FIRST_CALL.format(module, call)]) for _ in range(5)]
