@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import mean, median
 
 from common import bare, paired_ratio, print_table, race, read_lines, run, take_turns
-from interfaces import Interfaces
+from interfaces import Interfaces, Work
 from matplotlib import pyplot
 from torch_peer import TorchPeer
 from workloads import lines_of, unmarked
@@ -84,8 +84,8 @@ def print_punctuators(corpora: Path, interfaces: Interfaces) -> None:
     text = "\n".join(unmarked(lines_of(corpora, "lzh/test/paper1.*")))[:CLASSICAL_CHARACTERS]
     lzh: Command = [interfaces.judou.binary, "punctuate", "--threads", "1"]
     peers = TorchPeer(interfaces.judou).in_batches(interfaces.folder, len(text))
-    contenders = {"lzh": partial(pipe, lzh, interfaces.file_of(text)), **peers}
-    times = take_turns(contenders, rounds=11, budget=60)
+    ours: Work = partial(pipe, lzh, interfaces.file_of(text))
+    times = take_turns({"lzh": ours, **peers}, rounds=11, budget=60)
 
     def row(name: str, own: list[float]) -> list[str]:
         speed = round(len(text) / median(own), -3)

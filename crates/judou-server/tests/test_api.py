@@ -46,6 +46,16 @@ def test_each_job_takes_one_text_or_many(url):
     assert marked["text"] == "學而不思則罔。思而不學則殆。"
 
 
+def test_tokens_are_escaped_and_have_the_described_keys(url):
+    assert call(url, "/v1/segment", {"text": []})[1] == []
+    texts = [" ", '他说"\\\x01,']
+    blank, signs = call(url, "/v1/segment", {"text": texts, "confidence": True})[1]
+    assert blank == {"tokens": []}
+    assert "".join(token["text"] for token in signs["tokens"]) == texts[1]
+    described = call(url, "/openapi.json")[1]["components"]["schemas"]["Token"]
+    assert signs["tokens"][0].keys() == described["properties"].keys()
+
+
 @pytest.mark.parametrize(
     ("path", "body", "status", "cause"),
     [

@@ -175,6 +175,21 @@ fn a_word_inside_a_loser_still_counts() {
 }
 
 #[test]
+fn of_two_crossing_words_one_stands_whatever_their_place_and_length() {
+    for length in [2, 8, 9, 40, 128] {
+        let characters: Vec<char> = ('一'..).take(2 * length - 1).collect();
+        let words = [&characters[..length], &characters[length - 1..]].map(String::from_iter);
+        let segmenter = with(&[&words[0], &words[1]]).force(true);
+        for blanks in 0..40 {
+            let text = " ".repeat(blanks) + &String::from_iter(&characters);
+            let tokens = segmenter.segment(&text);
+            let found = tokens.iter().filter(|token| words.iter().any(|word| word == token.text));
+            assert_eq!(found.count(), 1, "{length} characters after {blanks}");
+        }
+    }
+}
+
+#[test]
 fn frequency_zero_removes_that_word_alone_and_the_last_entry_counts() {
     assert_eq!(cut(&with(&["音乐 0"]), "我们喜欢音乐和音乐家"), "我们|喜欢|音|乐|和|音乐家");
     assert_eq!(cut(&with(&["音乐 0", "音乐"]), "喜欢音乐"), "喜欢|音乐");

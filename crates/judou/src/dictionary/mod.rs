@@ -37,6 +37,7 @@ pub(crate) struct Haystack<'a> {
     pub(crate) text: &'a str,
     pub(crate) offsets: &'a [Offset],
     pub(crate) points: &'a [u16],
+    /// Whether some unit may have no code point.
     pub(crate) has_rare: bool,
 }
 

@@ -38,7 +38,7 @@ pub struct Units {
     pub offsets: Vec<Offset>,
     /// What dictionaries see: the [`point_of`] each unit. Only [`read`](Self::read) fills it.
     pub(crate) points: Vec<u16>,
-    /// Whether some unit may have none.
+    /// Whether some unit may have [`NO_POINT`].
     pub(crate) has_rare: bool,
 }
 
