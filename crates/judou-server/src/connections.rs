@@ -68,10 +68,7 @@ async fn converse<Answer: Future<Output = Response>>(
         let response = answer(request.map(Body::new));
         async { Ok::<_, !>(response.await) }
     });
-    // A plain write takes a shorter way through the kernel than a vectored one.
-    let connection =
-        http1::Builder::new().writev(false).serve_connection(TokioIo::new(stream), service);
-    _ = watcher.watch(connection).await;
+    _ = watcher.watch(http1::Builder::new().serve_connection(TokioIo::new(stream), service)).await;
 }
 
 /// Listens from now on, and completes at the first signal to stop.
