@@ -103,7 +103,8 @@ impl Trie {
             }
             let Some(triples) = self.deeper.first() else { continue };
             for start in ones(goes_on).map(|unit| first + unit) {
-                let pair = self.rare_pairs.slots() + codes[start] * self.side + codes[start + 1];
+                let pair =
+                    self.rare_pairs.slots() + cell(codes[start], codes[start + 1], self.side);
                 deeper.push(triples.search(start, pair, codes[start + 2]));
             }
         }
