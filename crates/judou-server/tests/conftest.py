@@ -5,10 +5,14 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 BINARY = Path(__file__).parents[3] / "target/debug/judou"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Long enough that only a hang fails a test, and a busy machine does not.
+PATIENCE_MS = 120_000
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
@@ -45,7 +49,8 @@ def browser():
 @pytest.fixture
 def page(browser, url):
     """The start page, in a browser with nothing stored. It may neither fail nor ask elsewhere."""
-    with browser.new_context(locale="en") as context:
+    with browser.new_context(locale="en", permissions=["clipboard-write"]) as context:
+        context.set_default_timeout(PATIENCE_MS)
         page, faults = context.new_page(), []
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: url in request.url or faults.append(request.url))

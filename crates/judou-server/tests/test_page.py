@@ -11,7 +11,10 @@ SAMPLE = Path(__file__).parents[3] / "recipes/sample"
 
 
 def paste(page, text):
-    page.fill("#pasted", text)
+    # `fill` would type it, and Chromium lays out the box anew for each typed line.
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.press("#pasted", "ControlOrMeta+v")
+    expect(page.locator("#pasted")).to_have_value(text)
     page.click("#begin")
     settle(page)
 
@@ -25,7 +28,7 @@ def settle(page):
 
 
 def shows(page, text):
-    page.wait_for_function("text => book.textContent === text", arg=text, timeout=5000)
+    page.wait_for_function("text => book.textContent === text", arg=text)
 
 
 def click_gap(page, place):
@@ -167,9 +170,7 @@ def test_a_model_learns_from_the_corrections(page):
         click_gap(page, 9 * line + 2)
     expect(page.locator("#book p").last).to_contain_text("长江 大桥")
     page.click("#learn")
-    expect(page.locator("#report")).to_contain_text(
-        "0% right before and 100% after", timeout=60_000
-    )
+    expect(page.locator("#report")).to_contain_text("0% right before and 100% after")
     assert b"model-labelled" in exported(page, "#download")[1]
     page.click("#use")
     expect(page.locator("#book p").last).to_contain_text("长江大桥")
