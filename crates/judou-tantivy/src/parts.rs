@@ -1,58 +1,102 @@
 //! Which of a word's parts are worth indexing.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
+
+use judou::Segmenter;
+use judou::internals::Inside;
 
 /// Of a longer word, such as a link, only the parts are given. A snippet that ended among them, with
 /// the word marked, would make tantivy panic.
 const LONGEST_BYTES: usize = 48;
 const HAN: Range<char> = '\u{4000}'..'\u{A000}';
+const HAN_BYTES: usize = 3;
 const HAN_NUMERALS: [char; 16] = [
     '一', '二', '三', '四', '五', '六', '七', '八', '九', '十', '百', '千', '万', '亿', '两', '零',
 ];
 
-/// Of the words in `found`, each followed by its parts in the order of their starts, gives the
-/// tokens.
-#[inline]
-pub(crate) fn choose(text: &str, found: &mut Vec<Range<usize>>, tokens: &mut Vec<Range<usize>>) {
-    found.extend([(); 3].map(|()| usize::MAX..usize::MAX));
-    let mut rest = &found[..];
-    while let [word, left, right, next, ..] = rest {
-        // Most words have no parts or, with a large dictionary, just their two characters. Which
-        // of these comes is hard to foresee, so no branch tells them apart.
-        let is_halved = (left.end == word.start + 3)
-            & (right.start == left.end)
-            & (right.end == word.start + 6)
-            & (word.end == right.end)
-            & (next.start >= word.end)
-            & starts_with_plain_han(&text.as_bytes()[word.start..]);
-        let (first, mut count) = (tokens.len(), 1 + 2 * usize::from(is_halved));
-        if rest[count].start >= word.end {
-            tokens.extend([word, left, right].map(Clone::clone));
-            tokens.truncate(first + count);
-        } else {
-            count = rest.iter().take_while(|part| part.start < word.end).count();
-            tokens.extend_from_slice(&rest[..count]);
-            weigh(text, tokens, first);
-        }
-        rest = &rest[count..];
+/// Appends the bytes of each word's tokens.
+pub(crate) fn choose(segmenter: &Segmenter, text: &str, tokens: &mut Vec<Range<usize>>) {
+    segmenter.for_each_with_parts(
+        text,
+        #[inline(always)]
+        |word, inside| match inside {
+            Inside::Halves { middle, has_left, has_right } => {
+                let (left, right) = (word.start..middle, middle..word.end);
+                let is_plain = (word.end == word.start + 2 * HAN_BYTES)
+                    & is_plain_han(&text.as_bytes()[word.start..]);
+                if is_plain | !(has_left | has_right) {
+                    // What `weigh` would leave. It is hard to foresee, so no branch asks.
+                    let count = tokens.len()
+                        + 1
+                        + usize::from(has_left)
+                        + usize::from(has_left | has_right);
+                    tokens.extend([
+                        word,
+                        select_unpredictable(has_left, left, right.clone()),
+                        right,
+                    ]);
+                    tokens.truncate(count);
+                } else {
+                    weigh(
+                        text,
+                        word,
+                        has_left.then_some(left).into_iter().chain(has_right.then_some(right)),
+                        tokens,
+                    );
+                }
+            }
+            Inside::Listed(parts) => weigh(text, word, parts.iter(), tokens),
+        },
+    );
+}
+
+/// Appends the tokens of a word with these parts.
+#[inline(never)]
+fn weigh(
+    text: &str,
+    word: Range<usize>,
+    parts: impl Iterator<Item = Range<usize>>,
+    tokens: &mut Vec<Range<usize>>,
+) {
+    let first = tokens.len();
+    tokens.push(word.clone());
+    tokens.extend(parts);
+    if tokens.len() == first + 1 {
+        return;
+    }
+    let may_have_numeral = !text.as_bytes()[word.clone()].chunks(HAN_BYTES).all(is_plain_han);
+    let is_too_far = |part: &Range<usize>| part.len() > LONGEST_BYTES;
+    if may_have_numeral || word.len() > 3 * HAN_BYTES || tokens[first..].iter().any(is_too_far) {
+        drop_junk(text, may_have_numeral, tokens, first);
+    }
+
+    // A query may have cut off the last character. And tantivy's snippets take the last token of a
+    // fragment to be the one that reaches furthest.
+    let (last, parts) = (text.floor_char_boundary(word.end - 1), &tokens[first + 1..]);
+    let Some(final_part) = parts.last() else { return };
+    if final_part.start < last
+        && (final_part.end < word.end || parts.iter().any(|part| part.end == last))
+    {
+        tokens.push(last..word.end);
+    }
+    if word.len() > LONGEST_BYTES {
+        tokens.remove(first);
     }
 }
 
-/// From `first` on, `spans` has a word and its parts. Leaves its tokens.
-#[inline(never)]
-fn weigh(text: &str, spans: &mut Vec<Range<usize>>, first: usize) {
-    let (word, group) = (spans[first].clone(), &spans[first..]);
-    let has = |part: Range<usize>| group[1..].contains(&part);
-    let firsts = group[1..].iter().take_while(|part| part.start == word.start);
-    let seam = firsts.map(|part| part.end).find(|&end| has(end..word.end));
-    let has_numeral = text[word.clone()].chars().any(is_numeral);
+/// From `first` on, `spans` has a word and its parts.
+fn drop_junk(text: &str, may_have_numeral: bool, spans: &mut Vec<Range<usize>>, first: usize) {
+    let (word, parts) = (spans[first].clone(), &spans[first + 1..]);
+    let firsts = parts.iter().take_while(|part| part.start == word.start);
+    let seam = firsts.map(|part| part.end).find(|&end| parts.contains(&(end..word.end)));
     let is_junk = |part: &Range<usize>| match part.end > word.end {
         true => part.len() > LONGEST_BYTES,
         false => {
             // 工作人员 is 工作 and 人员, so 作人 is not in it.
             let is_inner = word.start < part.start && part.end < word.end;
             is_inner && seam.is_some_and(|seam| part.start < seam && seam < part.end)
-                || has_numeral
+                || may_have_numeral
                     && is_piece_of_number(
                         &text[word.start..part.start],
                         &text[part.clone()],
@@ -66,18 +110,6 @@ fn weigh(text: &str, spans: &mut Vec<Range<usize>>, first: usize) {
         kept += usize::from(!is_junk(&spans[kept]));
     }
     spans.truncate(kept);
-
-    // A query may have cut off the last character. And tantivy's snippets take the last token of a
-    // fragment to be the one that reaches furthest.
-    let (last, parts) = (text.floor_char_boundary(word.end - 1), &spans[first + 1..]);
-    let Some(final_part) = parts.last() else { return };
-    let is_cut_off = final_part.end < word.end || parts.iter().any(|part| part.end == last);
-    if is_cut_off && final_part.start < last {
-        spans.push(last..word.end);
-    }
-    if word.len() > LONGEST_BYTES {
-        spans.remove(first);
-    }
 }
 
 /// 25 is not in 25.5%, 12月 or 20万, nor 二十 in 二十二. But 1997 is in 1997年.
@@ -103,11 +135,23 @@ fn is_numeral(character: char) -> bool {
 
 /// Whether some UTF-8 starts with a Han character that is no numeral.
 #[inline(always)]
-fn starts_with_plain_han(bytes: &[u8]) -> bool {
+fn is_plain_han(bytes: &[u8]) -> bool {
+    /// A bit for each character of three bytes, by the first two.
+    static IS_PLAIN: [u64; 1024] = {
+        let (mut is_plain, mut row, mut index) = ([0; 1024], HAN.start as usize / 64, 0);
+        while row < HAN.end as usize / 64 {
+            (is_plain[row], row) = (u64::MAX, row + 1);
+        }
+        while index < HAN_NUMERALS.len() {
+            let code = HAN_NUMERALS[index] as usize;
+            is_plain[code / 64] &= !(1 << (code % 64));
+            index += 1;
+        }
+        is_plain
+    };
     let Some(&[first, second, third]) = bytes.first_chunk() else { return false };
-    let code = u16::from(first) << 12 | u16::from(second & 0x3F) << 6 | u16::from(third & 0x3F);
-    let is_numeral = HAN_NUMERALS.iter().fold(false, |is, &own| is | (own as u16 == code));
-    (first.wrapping_sub(0xE4) <= 0xE9 - 0xE4) & !is_numeral
+    let row = usize::from(first % 16) * 64 + usize::from(second % 64);
+    (first / 16 == 0xE) & (IS_PLAIN[row] >> (third % 64) & 1 != 0)
 }
 
 #[cfg(test)]

@@ -55,6 +55,7 @@ pub use crate::tool::Tool;
 pub mod internals {
     pub use crate::gaps::GapClass;
     pub use crate::json::JsonObject;
+    pub use crate::kernel::padded::Padded;
     pub use crate::kernel::{LIGHT, Matrix, Rows, Sums, burden};
     pub use crate::marks::{Gap, Group, MARKS, given_row, is_break};
     pub use crate::model::Parts;
@@ -69,6 +70,7 @@ pub mod internals {
     pub use crate::network::sequences::{Sequence, sequences};
     pub use crate::network::word_marks::{Usage, WORD_LENGTHS};
     pub use crate::network::{Scorer, Scores};
+    pub use crate::segment::Inside;
     pub use crate::tags::{Chain, IMPOSSIBLE, MOST_TAGS};
     pub use crate::text::alphabet::{Alphabet, EDGE, Folding, Symbol, UNKNOWN};
     pub use crate::text::units::{MARGIN, Units, lines};

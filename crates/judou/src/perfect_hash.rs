@@ -4,8 +4,6 @@
 
 use std::cmp::Reverse;
 
-use crate::kernel::memory::prefetch;
-
 /// Where some hashes go.
 pub(crate) struct Placement {
     pub(crate) pilots: Vec<u16>,
@@ -40,10 +38,10 @@ impl Placement {
         slot(hash, &self.pilots, self.slots)
     }
 
-    /// Starts to load what [`slot`](Self::slot) will need.
+    /// The pilot that [`slot`](Self::slot) will need.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, hash: u64) {
-        prefetch(&self.pilots, bucket(hash, self.pilots.len()));
+    pub(crate) fn bucket(&self, hash: u64) -> u32 {
+        bucket(hash, self.pilots.len() as u32 as usize) as u32
     }
 }
 

@@ -14,8 +14,8 @@ use crate::perfect_hash::{Packing, Placement};
 pub(super) const CODE_BITS: u32 = 20;
 
 pub(super) struct Level {
-    /// Unforeseeable, so that no list of words can be made to collide.
-    seed: u64,
+    /// Unforeseeable, so that no list of words can be made to collide. Both are odd.
+    seed: [u32; 2],
     placement: Placement,
     entries: Vec<u64>,
 }
@@ -33,19 +33,19 @@ fn key(parent: u32, code: u32) -> u64 {
     u64::from(parent) << CODE_BITS | u64::from(code)
 }
 
-/// No two keys have the same hash.
+/// No two keys have the same hash. Its upper half takes only arithmetic that vectors have.
 #[inline(always)]
-fn hash(key: u64, seed: u64) -> u64 {
-    let mixed = (key ^ seed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    mixed ^ mixed >> u32::BITS
+fn hash(parent: u32, code: u32, [first, second]: [u32; 2]) -> u64 {
+    let mixed = parent.wrapping_mul(first).wrapping_add(code).wrapping_mul(second);
+    u64::from(mixed) << u32::BITS | u64::from(parent)
 }
 
 impl Level {
     /// Takes each word one node on from the one whose number stands beside it.
     pub(super) fn new(codes: &[u32], words: &mut [(Word, u32)]) -> Self {
         const LOOSE: Packing = Packing { keys_per_bucket: 4, keys_per_spare_slot: 8 };
-        let seed = RandomState::new().hash_one(());
-        let hashes = words.iter().map(|(word, parent)| hash(key(*parent, word.first(codes)), seed));
+        let seed = [0, 1].map(|half| RandomState::new().hash_one(half) as u32 | 1);
+        let hashes = words.iter().map(|(word, parent)| hash(*parent, word.first(codes), seed));
         let mut hashes: Vec<u64> = hashes.collect();
         hashes.sort_unstable();
         hashes.dedup();
@@ -53,7 +53,7 @@ impl Level {
         let mut level = Self { seed, entries: on_huge_pages(vec![0; placement.slots]), placement };
         for (word, number) in words {
             let key = key(*number, word.first(codes));
-            *number = level.slot(key);
+            *number = level.slot(*number, word.first(codes));
             let entry = &mut level.entries[*number as usize];
             *entry = key << u16::BITS | u64::from(word.enter(codes, *entry as u16));
         }
@@ -65,22 +65,27 @@ impl Level {
     }
 
     #[inline(always)]
-    fn slot(&self, key: u64) -> u32 {
-        self.placement.slot(hash(key, self.seed)) as u32
+    fn slot(&self, parent: u32, code: u32) -> u32 {
+        self.placement.slot(hash(parent, code, self.seed)) as u32
     }
 
-    /// Starts to load what [`search`](Self::search) would wait for.
+    /// What [`search`](Self::search) would wait for.
     #[inline(always)]
-    pub(super) fn prepare(&self, parent: u32, code: u32) {
-        self.placement.prefetch(hash(key(parent, code), self.seed));
+    pub(super) fn bucket(&self, parent: u32, code: u32) -> u32 {
+        self.placement.bucket(hash(parent, code, self.seed))
+    }
+
+    /// Starts to load that.
+    #[inline(always)]
+    pub(super) fn prepare(&self, bucket: u32) {
+        prefetch(&self.placement.pilots, bucket as usize);
     }
 
     /// The search from `start` that has come to `parent`, and wants its child with `code`.
     /// That starts to load at once.
     #[inline(always)]
     pub(super) fn search(&self, start: usize, parent: u32, code: u32) -> Search {
-        let key = key(parent, code);
-        let slot = self.slot(key);
+        let (key, slot) = (key(parent, code), self.slot(parent, code));
         prefetch(&self.entries, slot as usize);
         Search { start: start as u32, slot, key }
     }

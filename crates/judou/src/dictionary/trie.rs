@@ -9,6 +9,7 @@ use super::level::{Level, Search};
 use super::matches::Matches;
 use super::node::{Word, may_go_on, note_all};
 use crate::kernel::LANES;
+use crate::kernel::mask::high_bits;
 use crate::kernel::memory::{on_huge_pages, prefetch};
 use crate::scratch::ones;
 
@@ -43,6 +44,14 @@ fn cell(first: u32, second: u32, side: u32) -> u32 {
         first.wrapping_mul(side).wrapping_add(second),
         0,
     )
+}
+
+/// Inlined, it makes the compiler take apart the vectors around it.
+#[inline(never)]
+fn gather(nodes: &[u16], indices: &[u32; LANES], found: &mut [u16; LANES]) {
+    for lane in 0..LANES {
+        found[lane] = nodes[indices[lane] as usize];
+    }
 }
 
 impl Trie {
@@ -95,8 +104,8 @@ impl Trie {
                     self.prefetch(&codes[block + 2 * LANES..]);
                 }
                 let [rare, going] = self.read_block(codes, block, matches);
-                is_rare |= u64::from(rare) << (block - first);
-                goes_on |= u64::from(going) << (block - first);
+                is_rare |= rare << (block - first);
+                goes_on |= going << (block - first);
             }
             for start in ones(is_rare).map(|unit| first + unit) {
                 of_rare_pairs.push(self.rare_pairs.search(start, codes[start], codes[start + 1]));
@@ -113,22 +122,22 @@ impl Trie {
     /// Adds those words for the units from `first` on. Returns a bit for each unit that may start a
     /// rare pair, and one for each whose pair may go on.
     #[inline(always)]
-    fn read_block(&self, codes: &[u32], first: usize, matches: &mut Matches) -> [u32; 2] {
+    fn read_block(&self, codes: &[u32], first: usize, matches: &mut Matches) -> [u64; 2] {
         let codes = &codes[first..][..LANES + 2];
         let (cells, [mut singles, mut pairs]) = (self.cells(codes), [[0; LANES]; 2]);
-        for lane in 0..LANES {
-            singles[lane] = self.firsts[codes[lane] as usize];
-            pairs[lane] = self.square[cells[lane] as usize];
-        }
+        gather(&self.firsts, &codes.as_chunks().0[0], &mut singles);
+        gather(&self.square, &cells, &mut pairs);
         note_all(singles, first, 1, matches);
         note_all(pairs, first, 2, matches);
-        let (mut is_rare, mut goes_on) = (0, 0);
-        for lane in 0..LANES {
-            let has_pair = may_go_on(singles[lane], codes[lane + 1]);
-            is_rare |= u32::from(has_pair & (cells[lane] == 0)) << lane;
-            goes_on |= u32::from(may_go_on(pairs[lane], codes[lane + 2])) << lane;
-        }
-        [is_rare, goes_on]
+        let going = |nodes: [u16; LANES], codes: &[u32]| {
+            let mut flags = [0; LANES];
+            for lane in 0..LANES {
+                flags[lane] = if may_go_on(nodes[lane], codes[lane]) { u8::MAX } else { 0 };
+            }
+            high_bits(flags)
+        };
+        let has_no_cell = high_bits(cells.map(|cell| if cell == 0 { u8::MAX } else { 0 }));
+        [going(singles, &codes[1..]) & has_no_cell, going(pairs, &codes[2..])]
     }
 
     /// Adds the words that the searches come to.
@@ -157,10 +166,15 @@ impl Trie {
     #[inline(always)]
     pub(super) fn prepare(&self, codes: &[u32], starts: Range<usize>) {
         let Some(triples) = self.deeper.first() else { return };
-        let cells = self.cells(codes);
-        for start in starts.start..starts.end.min(LANES) {
-            triples.prepare(self.rare_pairs.slots() + cells[start], codes[start + 2]);
+        let (cells, thirds) = (self.cells(codes), &codes[2..][..LANES]);
+        let (mut buckets, first_number) = ([0; LANES], self.rare_pairs.slots());
+        for lane in 0..LANES {
+            buckets[lane] = triples.bucket(first_number.wrapping_add(cells[lane]), thirds[lane]);
         }
+        buckets[..starts.end.min(LANES)]
+            .iter()
+            .skip(starts.start)
+            .for_each(|&bucket| triples.prepare(bucket));
     }
 
     /// The cells of some units with the next.

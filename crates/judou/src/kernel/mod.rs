@@ -9,6 +9,7 @@ pub(crate) mod mask;
 pub(crate) mod memory;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+pub(crate) mod padded;
 mod portable;
 mod tiles;
 #[cfg(target_arch = "x86_64")]

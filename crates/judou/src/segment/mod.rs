@@ -9,9 +9,10 @@ mod user_words;
 use std::cell::Cell;
 use std::ops::Range;
 
-use self::search::Parts;
+pub use self::search::Inside;
+use self::search::{Parts, Text};
 pub use self::tokens::Token;
-use self::tokens::{Piece, Span, with_confidences};
+use self::tokens::{Bytes, Piece, Span, with_confidences};
 use self::user_words::UserWords;
 use crate::dictionary::matches::Matches;
 use crate::dictionary::{Dictionary, Finder, Haystack};
@@ -44,9 +45,20 @@ struct Scratch {
     matches: Matches,
     user_words: UserWords,
     parts: Parts,
-    /// Each has room to spare, and the count of those in use beside it.
+    /// Both have room to spare. The count of the words is beside them.
     words: (Vec<Span>, usize),
-    words_with_parts: (Vec<Span>, usize),
+    words_with_parts: Vec<Span>,
+}
+
+impl Scratch {
+    /// The words that were found, their text, and what finds and holds their parts.
+    #[inline(always)]
+    fn split(&mut self) -> (&[Span], Text<'_>, &mut Parts, &mut Vec<Span>) {
+        let Self {
+            units, margins, matches, parts, words: (words, count), words_with_parts, ..
+        } = self;
+        (&words[..*count], Text { units, margins, matches }, parts, words_with_parts)
+    }
 }
 
 thread_local! {
@@ -110,10 +122,10 @@ impl Segmenter {
             tokens = on_huge_pages(Vec::with_capacity(text.len() / BYTES_PER_WORD));
         }
         self.for_each_piece(text, |piece, scratch| {
-            let spans = self.spans(scratch);
-            let found = piece.tokens(&scratch.units, spans);
+            let (spans, text) = self.spans(scratch);
+            let found = piece.tokens(text.units, spans);
             if self.confidence {
-                tokens.extend(with_confidences(found, spans, &scratch.margins));
+                tokens.extend(with_confidences(found, spans, text.margins));
             } else if tokens.capacity() == 0 {
                 tokens = found.collect();
             } else {
@@ -127,22 +139,50 @@ impl Segmenter {
     #[inline]
     pub fn for_each<'a>(&self, text: &'a str, mut visit: impl FnMut(Token<'a>)) {
         self.for_each_piece(text, |piece, scratch| {
-            let spans = self.spans(scratch);
-            let found = piece.tokens(&scratch.units, spans);
+            let (spans, text) = self.spans(scratch);
+            let found = piece.tokens(text.units, spans);
             if self.confidence {
-                with_confidences(found, spans, &scratch.margins).for_each(&mut visit);
+                with_confidences(found, spans, text.margins).for_each(&mut visit);
             } else {
                 found.for_each(&mut visit);
             }
         });
     }
 
-    /// Appends the [bytes](Token::bytes) of each word.
+    /// Passes on the bytes of each word, and of its parts in search mode.
     #[doc(hidden)]
-    pub fn add_byte_ranges(&self, text: &str, ranges: &mut Vec<Range<usize>>) {
+    #[inline]
+    pub fn for_each_with_parts(
+        &self,
+        text: &str,
+        mut visit: impl FnMut(Range<usize>, Inside<Bytes<'_>>),
+    ) {
         self.for_each_piece(text, |piece, scratch| {
-            ranges
-                .extend(piece.tokens(&scratch.units, self.spans(scratch)).map(|token| token.bytes));
+            let (words, text, parts, _) = scratch.split();
+            let bytes =
+                Bytes { offsets: &text.units.offsets, before: piece.bytes_before, parts: &[] };
+            if !self.search {
+                return words
+                    .iter()
+                    .for_each(|word| visit(bytes.of(word.units()), Inside::Listed(bytes)));
+            }
+            parts.for_each(
+                words,
+                text,
+                #[inline(always)]
+                |word, inside| match inside {
+                    Inside::Halves { middle, has_left, has_right } => {
+                        let middle = bytes.at(middle);
+                        visit(
+                            bytes.of(word.units()),
+                            Inside::Halves { middle, has_left, has_right },
+                        )
+                    }
+                    Inside::Listed(parts) => {
+                        visit(bytes.of(word.units()), Inside::Listed(Bytes { parts, ..bytes }))
+                    }
+                },
+            );
         });
     }
 
@@ -150,13 +190,12 @@ impl Segmenter {
     /// and then by end. A lone character that lies in a longer word is left out.
     pub fn all_words<'a>(&self, text: &'a str) -> Vec<Token<'a>> {
         let mut tokens = Vec::new();
-        self.clone().search(false).for_each_piece(text, |piece, scratch| {
-            let Scratch { units, scored, matches, words: (words, count), parts, .. } = scratch;
-            parts.find_short(units, &scored.reader.words, matches);
+        self.clone().search(true).alternatives(false).for_each_piece(text, |piece, scratch| {
+            let (words, text, parts, _) = scratch.split();
             let piece = Piece { words_before: tokens.len(), ..piece };
-            let found = parts.all_words(units, &words[..*count], matches).iter().cloned().zip(0..);
+            let found = parts.all_words(words, text).iter().cloned().zip(0..);
             tokens.extend(
-                found.map(|(word, number)| piece.token(&units.offsets, word.into(), number)),
+                found.map(|(word, number)| piece.token(&text.units.offsets, word.into(), number)),
             );
         });
         tokens
@@ -205,10 +244,15 @@ impl Segmenter {
         SCRATCH.set(Some(scratch));
     }
 
+    /// The words of a piece, which in search mode their parts follow.
     #[inline(always)]
-    fn spans<'a>(&self, scratch: &'a Scratch) -> &'a [Span] {
-        let (spans, count) = if self.search { &scratch.words_with_parts } else { &scratch.words };
-        &spans[..*count]
+    fn spans<'a>(&self, scratch: &'a mut Scratch) -> (&'a [Span], Text<'a>) {
+        let (words, text, parts, spans) = scratch.split();
+        if !self.search {
+            return (words, text);
+        }
+        let count = parts.follow_words(words, text, spans);
+        (&spans[..count], text)
     }
 
     fn decide(&self, piece: &str, settled: &[(usize, bool)], scratch: &mut Scratch) {
@@ -243,13 +287,11 @@ impl Segmenter {
 
     #[inline(always)]
     fn find_spans(&self, scratch: &mut Scratch) {
-        let Scratch { units, margins, scored, matches, parts, .. } = scratch;
-        let ((words, count), with_parts) = (&mut scratch.words, &mut scratch.words_with_parts);
+        let Scratch { units, margins, scored, matches, parts, words: (words, count), .. } = scratch;
         *count = tokens::find_words(units, margins, words);
         if self.search {
-            let (words, margins) = (&words[..*count], self.alternatives.then_some(&margins[..]));
-            parts.find_short(units, &scored.reader.words, matches);
-            with_parts.1 = parts.follow_words(words, units, matches, margins, &mut with_parts.0);
+            let margins = self.alternatives.then_some(&margins[..]);
+            parts.prepare(units, &scored.reader.words, matches, margins);
         }
     }
 }

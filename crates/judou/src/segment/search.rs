@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::tokens::Span;
 use crate::dictionary::choice::is_inside_run;
-use crate::dictionary::matches::{Matches, SHORT, spans, starting_in};
+use crate::dictionary::matches::{Matches, SHORT, starting_in};
 use crate::network::word_marks::{WORD_LENGTHS, WordMarks};
-use crate::scratch::{BLOCK, block, blocks, grown};
+use crate::scratch::{BLOCK, block, blocks, grown, ones};
 use crate::text::kind::Kind;
 use crate::text::units::Units;
 
@@ -16,6 +16,33 @@ const DOUBT: f32 = 1.5;
 /// So far from the end of a text, the network sees the same as in any text that holds it.
 const EDGE: usize = 5;
 
+/// The hints of a unit: that it is a letter or a digit, and that the gap after it is doubtful.
+const IN_RUN: u8 = 0b01;
+const BEFORE_DOUBT: u8 = 0b10;
+
+/// What lies inside a word.
+pub enum Inside<List> {
+    /// It has one or two units, and no parts but those. Most words are so, and need no branch.
+    Halves {
+        /// Where the last unit starts.
+        middle: usize,
+        /// Whether the first unit is a part.
+        has_left: bool,
+        /// Whether the second is.
+        has_right: bool,
+    },
+    /// Its parts, in the order of their starts.
+    Listed(List),
+}
+
+/// What is known of the text that the words are in.
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    pub(super) units: &'a Units,
+    pub(super) margins: &'a [f32],
+    pub(super) matches: &'a Matches,
+}
+
 /// The parts of one word after another.
 #[derive(Default)]
 pub(super) struct Parts {
@@ -23,6 +50,7 @@ pub(super) struct Parts {
     short: Vec<u8>,
     /// All ones for each gap at which a user word may start or end.
     is_open: Vec<u8>,
+    hints: Vec<u8>,
     found: Found,
 }
 
@@ -31,10 +59,36 @@ pub(super) struct Parts {
 struct Found(Vec<Range<usize>>);
 
 impl Parts {
-    /// Prepares for the words of a text.
+    /// Prepares for the words of a text. With `margins`, the parts will include the other readings
+    /// of doubtful gaps.
     #[inline(always)]
-    pub(super) fn find_short(&mut self, units: &Units, lexicon: &WordMarks, matches: &Matches) {
-        let (kinds, short) = (&units.kinds[..], grown(&mut self.short, units.padded()));
+    pub(super) fn prepare(
+        &mut self,
+        units: &Units,
+        lexicon: &WordMarks,
+        matches: &Matches,
+        margins: Option<&[f32]>,
+    ) {
+        for (first, hints) in blocks(grown(&mut self.hints, units.padded() + SHORT)) {
+            let mut found = [0; BLOCK];
+            for (found, kind) in found.iter_mut().zip(block(&units.kinds, first)) {
+                *found = if kind.is_alphanumeric() { IN_RUN } else { 0 };
+            }
+            *hints = found;
+        }
+        let open = units.inner().start + EDGE..units.inner().end.saturating_sub(EDGE) + 1;
+        if let Some(margins) = margins.and_then(|margins| margins.get(open.clone())) {
+            for (hints, margin) in self.hints[open.start - 1..].iter_mut().zip(margins) {
+                *hints |= if margin.abs() < DOUBT { BEFORE_DOUBT } else { 0 };
+            }
+        }
+        self.find_short(units, lexicon, matches);
+    }
+
+    #[inline(always)]
+    fn find_short(&mut self, units: &Units, lexicon: &WordMarks, matches: &Matches) {
+        let short = &mut grown(&mut self.short, units.padded() + SHORT)[..units.padded()];
+        let kinds = &units.kinds[..];
         lexicon.lengths(true, short);
         // The lexicon sees every digit as 0, so its words are only trusted among Han characters.
         for (first, lengths) in blocks(short) {
@@ -72,70 +126,72 @@ impl Parts {
         }
     }
 
-    /// Writes each of `words` and then its parts, and counts them. With `margins`, the parts
-    /// include the other readings of doubtful gaps.
+    /// Passes on each of `words` with what is inside it.
     #[inline(always)]
+    pub(super) fn for_each(
+        &mut self,
+        words: &[Span],
+        text: Text<'_>,
+        mut visit: impl FnMut(Span, Inside<&[Range<usize>]>),
+    ) {
+        let (short, hints) = (&self.short[..], &self.hints[..self.short.len()]);
+        let simple_below = if text.matches.forbidden.is_empty() { 2 } else { 0 };
+        for &word in words {
+            let (first, last) = (word.start as usize, word.end as usize - 1);
+            if last - first + usize::from(hints[first] | hints[last]) < simple_below {
+                let [has_left, has_right] =
+                    [first, last].map(|unit| (last - first) & usize::from(short[unit]) != 0);
+                visit(word, Inside::Halves { middle: last, has_left, has_right });
+            } else {
+                self.found.find(&word.units(), short, hints, text);
+                visit(word, Inside::Listed(&self.found.0));
+            }
+        }
+    }
+
+    /// Writes each of `words` and then its parts, and counts them.
     pub(super) fn follow_words(
         &mut self,
         words: &[Span],
-        units: &Units,
-        matches: &Matches,
-        margins: Option<&[f32]>,
+        text: Text<'_>,
         spans: &mut Vec<Span>,
     ) -> usize {
         /// A word of two units, and each of them.
         const ROOM: usize = 3;
-        let (kinds, mut count) = (&units.kinds[..], 0);
-        let open_to_doubt = units.inner().start + EDGE..units.inner().end.saturating_sub(EDGE) + 1;
-        let margins = margins.filter(|_| !open_to_doubt.is_empty());
-        let (short, is_plain) = (&self.short[..], matches.forbidden.is_empty());
-        let mut room = grown(spans, ROOM * words.len());
-        for &word in words {
-            let (first, last) = (word.start as usize, word.end as usize - 1);
-            let is_doubtful =
-                |margins: &[f32]| (margins[last].abs() < DOUBT) | (margins[last + 1].abs() < DOUBT);
-            let has_run = kinds[first].is_alphanumeric() | kinds[last].is_alphanumeric();
-            let [own, left, right] = &mut room[count..][..ROOM].as_chunks_mut().0[0];
-            *own = word;
-            // Most words can hold nothing but single characters, which take no branch.
-            let is_simple = (last - first + usize::from(has_run) < 2) & is_plain;
-            if is_simple & !margins.is_some_and(is_doubtful) {
-                let [has_left, has_right] =
-                    [first, last].map(|unit| (last - first) & usize::from(short[unit]));
-                *left = Span::from(last - has_left..last + 1 - has_left);
-                *right = Span::from(last..last + 1);
-                count += 1 + has_left + has_right;
-                continue;
-            }
-            self.found.find(&word.units(), short, kinds, matches);
-            if let Some(margins) = margins {
-                self.found.add_alternatives(&word.units(), &open_to_doubt, margins);
-            }
-            let (needed, found) = (room.len(), &self.found.0);
-            room = grown(spans, needed + found.len());
-            room[count + 1..]
-                .iter_mut()
-                .zip(found)
-                .for_each(|(span, part)| *span = part.clone().into());
-            count += 1 + found.len();
-        }
+        let (mut count, mut needed) = (0, ROOM * words.len());
+        grown(spans, needed);
+        self.for_each(
+            words,
+            text,
+            #[inline(always)]
+            |word, inside| match inside {
+                Inside::Halves { middle, has_left, has_right } => {
+                    let second = middle - usize::from(has_left);
+                    spans[count..][..ROOM].copy_from_slice(&[
+                        word,
+                        Span::from(second..second + 1),
+                        Span::from(middle..middle + 1),
+                    ]);
+                    count += 1 + usize::from(has_left) + usize::from(has_right);
+                }
+                Inside::Listed(parts) => {
+                    needed += parts.len();
+                    grown(spans, needed)[count] = word;
+                    for (span, part) in spans[count + 1..].iter_mut().zip(parts) {
+                        *span = part.clone().into();
+                    }
+                    count += 1 + parts.len();
+                }
+            },
+        );
         count
     }
 
     /// The `words`, and all the known words across them.
-    pub(super) fn all_words(
-        &mut self,
-        units: &Units,
-        words: &[Span],
-        matches: &Matches,
-    ) -> &[Range<usize>] {
+    pub(super) fn all_words(&mut self, words: &[Span], text: Text<'_>) -> &[Range<usize>] {
         // With a unit of the margin, so that a word may be the whole text.
-        self.found.find(
-            &(units.inner().start..units.inner().end + 1),
-            &self.short,
-            &units.kinds,
-            matches,
-        );
+        let all = text.units.inner().start..text.units.inner().end + 1;
+        self.found.find(&all, &self.short, &self.hints, text);
         self.found.0.extend(words.iter().map(|word| word.units()));
         let words = &mut self.found.0;
         words.sort_unstable_by_key(|word| (word.start, Reverse(word.end)));
@@ -151,25 +207,46 @@ impl Parts {
     }
 }
 
+/// For eight units with so many of a word left from the first, the bits of the short words that fit.
+const FITTING: [u64; 2 * SHORT] = {
+    let (mut fitting, mut left) = ([0; 2 * SHORT], 1);
+    while left < fitting.len() {
+        let lengths = if left < SHORT { (1 << left) - 1 } else { u8::MAX as u64 };
+        fitting[left] = fitting[left - 1] << u8::BITS | lengths;
+        left += 1;
+    }
+    fitting
+};
+
 impl Found {
-    /// Finds the lexicon words, user words and runs of letters and digits inside `word`.
-    #[inline]
-    fn find(&mut self, word: &Range<usize>, short: &[u8], kinds: &[Kind], matches: &Matches) {
+    /// Finds the lexicon words, user words, runs of letters and digits, and alternatives of `word`.
+    fn find(&mut self, word: &Range<usize>, short: &[u8], hints: &[u8], text: Text<'_>) {
+        const EACH: u64 = u64::from_le_bytes([1; 8]);
+        let Text { units, margins, matches } = text;
+        let eight =
+            |bytes: &[u8], first: usize| u64::from_le_bytes(bytes[first..].as_chunks().0[0]);
+        let (mut whole, mut hinted) =
+            (u64::from(word.len() <= SHORT) << (word.len() - 1) % SHORT, 0);
         self.0.clear();
-        let mut has_run = false;
-        for start in word.clone() {
-            let room = word.end - start - usize::from(start == word.start);
-            let fitting = ((1_u32 << room.min(SHORT)) - 1) as u8;
-            spans(start, short[start] & fitting).for_each(|part| self.0.push(part));
-            has_run |= kinds[start].is_alphanumeric();
+        for first in word.clone().step_by(SHORT) {
+            let fitting = FITTING[(word.end - first).min(FITTING.len() - 1)];
+            for bit in ones(eight(short, first) & fitting & !std::mem::take(&mut whole)) {
+                let start = first + bit / SHORT;
+                self.0.push(start..start + bit % SHORT + 1);
+            }
+            hinted |= eight(hints, first) & ((fitting & EACH) * u64::from(u8::MAX));
         }
-        if has_run || word.len() > SHORT {
-            self.add_runs_and_long_words(word, kinds, matches);
+        let has = |hint: u8| hinted & (EACH * u64::from(hint)) != 0;
+        if has(IN_RUN) || word.len() > SHORT {
+            self.add_runs_and_long_words(word, &units.kinds, matches);
         }
         if !matches.forbidden.is_empty() {
             let forbidden = starting_in(&matches.forbidden, word);
             let ends = |span: &Range<usize>| (span.start, span.end);
             self.0.retain(|part| forbidden.binary_search_by_key(&ends(part), ends).is_err());
+        }
+        if has(BEFORE_DOUBT) {
+            self.add_alternatives(word, hints, margins);
         }
     }
 
@@ -194,19 +271,16 @@ impl Found {
     }
 
     /// Adds to a word's parts what it would be if one of its doubtful gaps went the other way.
-    #[inline]
-    fn add_alternatives(&mut self, word: &Range<usize>, open: &Range<usize>, margins: &[f32]) {
-        for gap in (word.start + 1..=word.end).filter(|&gap| margins[gap].abs() < DOUBT) {
-            if !open.contains(&gap) {
-                continue;
-            } else if gap < word.end {
+    fn add_alternatives(&mut self, word: &Range<usize>, hints: &[u8], margins: &[f32]) {
+        for gap in (word.start + 1..=word.end).filter(|&gap| hints[gap - 1] & BEFORE_DOUBT != 0) {
+            if gap < word.end {
                 self.0.extend([word.start..gap, gap..word.end]);
             } else {
                 let next = margins[gap + 1..].iter().take_while(|&&margin| margin <= 0.0).count();
                 self.0.push(word.start..gap + 1 + next);
             }
-            self.put_in_order();
         }
+        self.put_in_order();
     }
 
     fn put_in_order(&mut self) {

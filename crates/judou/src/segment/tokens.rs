@@ -99,6 +99,32 @@ impl<'a> Piece<'a> {
     }
 }
 
+/// The parts of a word, as bytes of the whole text.
+#[derive(Clone, Copy)]
+pub struct Bytes<'a> {
+    pub(super) offsets: &'a [Offset],
+    pub(super) before: usize,
+    pub(super) parts: &'a [Range<usize>],
+}
+
+impl Bytes<'_> {
+    /// In the order of their starts.
+    #[inline(always)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        self.parts.iter().map(|part| self.of(part.clone()))
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, gap: usize) -> usize {
+        self.before + self.offsets[gap].byte as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn of(&self, units: Range<usize>) -> Range<usize> {
+        self.at(units.start)..self.at(units.end)
+    }
+}
+
 /// Gives each of the tokens of `spans` the confidence of its word.
 #[inline(always)]
 pub(super) fn with_confidences<'a>(

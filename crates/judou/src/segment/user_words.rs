@@ -177,13 +177,12 @@ impl UserWords {
         let covered = &mut grown(&mut self.covered, 1 + matches.short.len())[1..];
         for (first, covered) in blocks(covered) {
             let (longest, mut left) = (&self.longest[first..][..LONGEST_WORD + BLOCK], [0; BLOCK]);
-            let mut look_back = |distance: usize| {
-                for (left, length) in left.iter_mut().zip(block(longest, LONGEST_WORD - distance)) {
-                    *left = length.saturating_sub(distance as u8).max(*left);
-                }
-            };
-            (1..SHORT).for_each(&mut look_back);
-            (SHORT..reach).for_each(look_back);
+            for distance in 1..SHORT {
+                look_back(longest, distance, &mut left);
+            }
+            for distance in SHORT..reach {
+                look_back(longest, distance, &mut left);
+            }
             let (own, mut crosses) = (*block(longest, LONGEST_WORD), [0; BLOCK]);
             for unit in 0..BLOCK {
                 crosses[unit] =
@@ -212,6 +211,14 @@ impl UserWords {
             self.longest[LONGEST_WORD..][chain.clone()].fill(0);
             self.covered[1..][chain].fill(0);
         }
+    }
+}
+
+/// Raises each of `left` to what is left there of the word that started `distance` before.
+#[inline(always)]
+fn look_back(longest: &[u8], distance: usize, left: &mut [u8; BLOCK]) {
+    for (left, length) in left.iter_mut().zip(block(longest, LONGEST_WORD - distance)) {
+        *left = length.saturating_sub(distance as u8).max(*left);
     }
 }
 

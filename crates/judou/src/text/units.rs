@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use bytemuck::must_cast;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -19,7 +20,8 @@ const BLANKS: usize = 2 * BLOCK;
 pub(crate) const NO_POINT: u16 = 0xD800;
 
 /// Where a unit starts in its text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Offset {
     /// In bytes.
     pub byte: u32,
@@ -104,17 +106,20 @@ impl Units {
             &mut self.kinds[room.clone()],
             &mut self.offsets[room],
         );
-        let (characters, mut read, mut offset) = (&characters[..symbols.len()], 0, *next);
+        let (characters, mut read, mut offset) =
+            (&characters[..symbols.len()], 0, must_cast::<_, u64>(*next));
+        // Both numbers in one addition.
+        let step: u64 = must_cast(Offset { byte: BYTES as u32, character: 1 });
         while read < characters.len()
             && let Some(code) = decode(&characters[read])
             && let (symbol, Some(kind)) = common[usize::from(code)]
         {
-            (symbols[read], kinds[read], offsets[read]) = (symbol, kind, offset);
+            (symbols[read], kinds[read], offsets[read]) = (symbol, kind, must_cast(offset));
             points[read] = code;
-            offset = Offset { byte: offset.byte + BYTES as u32, character: offset.character + 1 };
+            offset += step;
             read += 1;
         }
-        (*count, *next) = (*count + read, offset);
+        (*count, *next) = (*count + read, must_cast(offset));
     }
 
     pub(crate) fn clear(&mut self) {
