@@ -1,7 +1,6 @@
 """The three jobs as objects."""
 
 from collections.abc import Iterable, Iterator
-from itertools import repeat
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from . import _native
@@ -9,7 +8,6 @@ from ._columns import run_column
 from ._loading import Path, Words, gather_words, load_engine, model_source
 
 Result = TypeVar("Result")
-Record = TypeVar("Record", bound=tuple[Any, ...])
 
 # What `stream` takes from its input at a time: enough for all cores, and little memory.
 _STREAM_CHARACTERS = 1 << 18
@@ -85,11 +83,6 @@ class Tool(Generic[Result]):
         return run_column(lambda column: self._engine.column(column, _thread_count(threads)), texts)
 
 
-def _named(kind: type[Record], tuples: list[Any]) -> list[Record]:
-    # `kind._make` would cost a Python call for each.
-    return list(map(tuple.__new__, repeat(kind), tuples))
-
-
 def _many(texts: Iterable[str]) -> Iterable[str]:
     if isinstance(texts, str):
         raise TypeError("expected many texts; for one, call the object itself")
@@ -128,7 +121,7 @@ class Segmenter(Tool[list[str]]):
 
     def tokens(self, text: str) -> list[Token]:
         """The words with their offsets and confidences."""
-        return _named(Token, self._engine.details(text))
+        return self._engine.details(Token, text)
 
 
 class Spacer(Tool[str]):
@@ -151,7 +144,7 @@ class Spacer(Tool[str]):
 
     def changes(self, text: str) -> list[Change]:
         """What is changed, with offsets in the original text."""
-        return _named(Change, self._engine.details(text))
+        return self._engine.details(Change, text)
 
 
 class Punctuator(Tool[str]):
@@ -175,4 +168,4 @@ class Punctuator(Tool[str]):
 
     def marks(self, text: str) -> list[Mark]:
         """What is added, with offsets in the original text."""
-        return _named(Mark, self._engine.details(text))
+        return self._engine.details(Mark, text)

@@ -108,9 +108,19 @@ def test_columns_keep_their_type_name_and_nulls():
     assert (found.to_list(), found.name) == ([words, None], "body")
 
 
+@pytest.mark.parametrize("times", [1, 40])
+def test_words_of_every_width_become_the_same_strings(times):
+    words = ["长", "é", "abc", "a长é", "𠮷野a", "ééé", "\uffee", "长" * 8, "江" * 9, "😀"] * times
+    segmenter = judou.Segmenter(words=words, force=True)
+    assert segmenter(" ".join(words)) == words
+    assert [token.text for token in segmenter.tokens(" ".join(words))] == words
+
+
 def test_user_words_stay_with_their_object():
     own = judou.Segmenter(words=["云杉科技园"], forbidden=["上班"])
-    for same in (own, pickle.loads(pickle.dumps(own)), copy.deepcopy(own)):
+    protocols = range(pickle.HIGHEST_PROTOCOL + 1)
+    pickled = [pickle.loads(pickle.dumps(own, protocol)) for protocol in protocols]
+    for same in (own, *pickled, copy.copy(own), copy.deepcopy(own)):
         assert same("我在云杉科技园上班") == ["我", "在", "云杉科技园", "上", "班"]
     assert "云杉科技园" not in judou.segment("我在云杉科技园上班")
 

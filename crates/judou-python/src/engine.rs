@@ -11,13 +11,13 @@ use judou::{Entry, Job, Quotes, Tool};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList};
+use pyo3::types::{PyBytes, PyList, PyType};
 use pyo3_arrow::PyChunkedArray;
 use pyo3_arrow::input::AnyArray;
 
 use crate::errors::raise;
 use crate::threads::{self, Stop};
-use crate::{columns, strings};
+use crate::{columns, records, strings};
 
 #[pyclass(frozen, module = "judou._native")]
 pub(crate) struct Model(pub(crate) judou::Model);
@@ -142,8 +142,9 @@ impl Engine {
         })
     }
 
-    /// A tuple for each token, change or mark.
-    fn details(&self, py: Python<'_>, text: &str) -> PyResult<Py<PyAny>> {
+    /// A named tuple of this kind for each token, change or mark.
+    fn details<'py>(&self, kind: &Bound<'py, PyType>, text: &str) -> PyResult<Bound<'py, PyList>> {
+        let py = kind.py();
         match self.0.clone() {
             Tool::Segmenter(segmenter) => {
                 let tokens = self.work(py, text, move |_, text, stop| {
@@ -159,7 +160,7 @@ impl Engine {
                 let tuples = words.iter().zip(tokens).map(|(word, (_, chars, confidence))| {
                     (word, chars.start, chars.end, confidence)
                 });
-                PyList::new(py, tuples)?.into_py_any(py)
+                records::list(kind, tuples)
             }
             Tool::Spacer(spacer) => {
                 let changes = self
@@ -167,7 +168,7 @@ impl Engine {
                 let tuples = changes
                     .iter()
                     .map(|own| (own.edit.name(), own.chars.start, own.chars.end, own.confidence));
-                PyList::new(py, tuples)?.into_py_any(py)
+                records::list(kind, tuples)
             }
             Tool::Punctuator(punctuator) => {
                 let marks = self.work(py, text, move |_, text, stop| {
@@ -176,7 +177,7 @@ impl Engine {
                 let tuples = marks.iter().map(|own| {
                     (own.mark, own.character, own.break_confidence, own.mark_confidence)
                 });
-                PyList::new(py, tuples)?.into_py_any(py)
+                records::list(kind, tuples)
             }
         }
     }

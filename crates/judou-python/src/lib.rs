@@ -3,6 +3,8 @@
 mod columns;
 mod engine;
 mod errors;
+mod kernel;
+mod records;
 mod strings;
 mod threads;
 mod training;

@@ -4,13 +4,17 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::PyList;
+
+use crate::kernel;
 
 const SLOT_BITS: u32 = 15;
+/// For so few words, waiting for the slots to come from memory costs more than it saves.
+const FEW: usize = 32;
 
 /// A word's bytes, and its length in the last.
 type Key = u128;
-type Slot = Option<(Key, Py<PyString>)>;
+type Slot = Option<(Key, Py<PyAny>)>;
 
 /// Nothing waits for this lock, so neither a fork nor a finaliser that comes back here can hang.
 static RECENT: Mutex<Vec<Slot>> = Mutex::new(Vec::new());
@@ -21,8 +25,8 @@ pub(crate) fn list<'py>(
     text: &[u8],
     words: impl ExactSizeIterator<Item = Range<usize>>,
 ) -> PyResult<Bound<'py, PyList>> {
-    let new = |word: Range<usize>| PyString::new(py, &String::from_utf8_lossy(&text[word]));
-    let Ok(mut slots) = RECENT.try_lock() else {
+    let new = |word: Range<usize>| kernel::string(py, &text[word]);
+    let Some(Ok(mut slots)) = (words.len() > FEW).then(|| RECENT.try_lock()) else {
         return PyList::new(py, words.map(new));
     };
     slots.resize_with(1 << SLOT_BITS, || None);
