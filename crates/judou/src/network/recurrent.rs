@@ -1,5 +1,7 @@
 //! One bidirectional layer in int8, over many sequences in lockstep.
 
+use bytemuck::must_cast_slice;
+
 use super::cell::{Cell, SLOTS};
 use super::dense::{Dense, round_to_i8};
 use super::sequences::Sequence;
@@ -161,29 +163,25 @@ impl Direction {
         [input_sums, state_sums]: [&[Sums]; 2],
         slots: &mut [f32],
     ) {
-        let (row, length) = (self.input.scales.len(), slots.len() / SLOTS);
-        let (blocks, slot) = (row / cell.gates(), &mut slots[SLOT * length..][..length]);
+        // In loops over blocks, LLVM 23 vectorises across them with gathers, at a fifth of the speed.
+        let [input_sums, state_sums]: [&[i32]; 2] = [input_sums, state_sums].map(must_cast_slice);
+        let [input_scales, state_scales] =
+            [&self.input, &self.state].map(|dense| dense.scales.as_flattened());
+        let (row, length) = (input_scales.len(), slots.len() / SLOTS);
+        let (cells, slot) = (row / cell.gates(), &mut slots[SLOT * length..][..length]);
         let input_gate = (SLOT < cell.gates()).then_some(SLOT);
         let state_gate = (SLOT + cell.gates()).checked_sub(SLOTS);
-        let [input, state] = [input_gate, state_gate].map(|gate| gate.unwrap_or(0) * blocks);
-        for (lane, slot) in slot.as_chunks_mut::<LANES>().0.chunks_mut(blocks).enumerate() {
-            let from_input =
-                input_sums[lane * row + input..].iter().zip(&self.input.scales[input..]);
-            let from_state =
-                state_sums[lane * row + state..].iter().zip(&self.state.scales[state..]);
-            for ((slot, input), state) in slot.iter_mut().zip(from_input).zip(from_state) {
-                let mut values = [0.0; LANES];
-                for (index, value) in values.iter_mut().enumerate() {
-                    let scaled = |(sums, scales): (&Sums, &[f32; LANES])| {
-                        sums.0[index] as f32 * scales[index]
-                    };
-                    *value = match (input_gate, state_gate) {
-                        (_, None) => scaled(input),
-                        (None, _) => scaled(state),
-                        _ => scaled(input) + scaled(state),
-                    };
-                }
-                *slot = values;
+        let [input, state] = [input_gate, state_gate].map(|gate| gate.unwrap_or(0) * cells);
+        for (lane, slot) in slot.chunks_mut(cells).enumerate() {
+            let from_input = input_sums[lane * row + input..].iter().zip(&input_scales[input..]);
+            let from_state = state_sums[lane * row + state..].iter().zip(&state_scales[state..]);
+            for ((value, input), state) in slot.iter_mut().zip(from_input).zip(from_state) {
+                let scaled = |(&sum, scale): (&i32, &f32)| sum as f32 * scale;
+                *value = match (input_gate, state_gate) {
+                    (_, None) => scaled(input),
+                    (None, _) => scaled(state),
+                    _ => scaled(input) + scaled(state),
+                };
             }
         }
         for value in slot {

@@ -55,30 +55,34 @@ pub(super) fn choose(scores: &Scores, first: usize, given: &[Given], gaps: &mut 
     best[State::CLOSED.index()] = 0.0;
     let mut choices: Vec<[(State, Gap); STATES]> = Vec::with_capacity(gaps.len());
     for ((freedom, given), gap) in freedoms(given, gaps).into_iter().zip(given).zip(first..) {
-        let score = |group: Group, class: usize| {
-            scores.class(group.classes().start + class)[gap]
-                - scores.class(group.classes().start)[gap]
-        };
+        let [of_closed, of_opened, of_depth] = [Group::Closed, Group::Opened, Group::Depth]
+            .map(|group| log_odds::<{ DEEPEST as usize + 1 }>(scores, group, gap));
+        let of_title: [f32; 4] = log_odds(scores, Group::Title, gap);
         let mut next = [f32::NEG_INFINITY; STATES];
         let mut choice = [(State::CLOSED, Gap::default()); STATES];
         for from in State::all().filter(|from| best[from.index()] > f32::NEG_INFINITY) {
-            for_each_move(from, freedom, |marks, to| {
-                let (closed, opened) = (usize::from(marks.closed), usize::from(marks.opened));
-                let (closes, opens) =
-                    (usize::from(marks.closes_title), usize::from(marks.opens_title));
-                let overrules =
-                    given.settled.is_some_and(|settled| Gap { mark: None, ..settled } != marks);
-                let total = best[from.index()] - if overrules { OVERRULING } else { 0.0 }
-                    + score(Group::Closed, closed)
-                    + score(Group::Opened, opened)
-                    + QUOTE_BONUS * (closed + opened) as f32
-                    + score(Group::Title, closes + 2 * opens)
-                    + TITLE_BONUS * (closes + opens) as f32
-                    + DEPTH_WEIGHT * score(Group::Depth, to.depth.into());
-                if total > next[to.index()] {
-                    (next[to.index()], choice[to.index()]) = (total, (from, marks));
-                }
-            });
+            for_each_move(
+                from,
+                freedom,
+                #[inline(always)]
+                |marks, to| {
+                    let (closed, opened) = (usize::from(marks.closed), usize::from(marks.opened));
+                    let (closes, opens) =
+                        (usize::from(marks.closes_title), usize::from(marks.opens_title));
+                    let overrules =
+                        given.settled.is_some_and(|settled| Gap { mark: None, ..settled } != marks);
+                    let total = best[from.index()] - if overrules { OVERRULING } else { 0.0 }
+                        + of_closed[closed]
+                        + of_opened[opened]
+                        + QUOTE_BONUS * (closed + opened) as f32
+                        + of_title[closes + 2 * opens]
+                        + TITLE_BONUS * (closes + opens) as f32
+                        + DEPTH_WEIGHT * of_depth[usize::from(to.depth)];
+                    if total > next[to.index()] {
+                        (next[to.index()], choice[to.index()]) = (total, (from, marks));
+                    }
+                },
+            );
         }
         best = next;
         choices.push(choice);
@@ -89,6 +93,13 @@ pub(super) fn choose(scores: &Scores, first: usize, given: &[Given], gaps: &mut 
         (state, marks) = choice[state.index()];
         *gap = Gap { mark: gap.mark, ..marks };
     }
+}
+
+/// Those of each of a group's classes against its first.
+#[inline(always)]
+fn log_odds<const CLASSES: usize>(scores: &Scores, group: Group, gap: usize) -> [f32; CLASSES] {
+    let score = |class: usize| scores.class(group.classes().start + class)[gap];
+    std::array::from_fn(|class| score(class) - score(0))
 }
 
 /// Within a gap a title ends first, then quotations end, then they start, then a title does.
