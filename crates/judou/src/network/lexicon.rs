@@ -5,7 +5,6 @@
 //! Entries hold a 13-bit fingerprint in place of the key: one absent n-gram in 8,192 passes.
 
 use std::collections::BTreeMap;
-use std::hint::select_unpredictable;
 
 use super::word_marks::{BLOCK, REACH, Usage, WORD_LENGTHS, WordMarks, shift};
 use crate::Result;
@@ -33,7 +32,9 @@ fn fingerprint(hash: u64) -> u16 {
 /// The flags in what a look-up gave, or 0 if the entry is another n-gram's.
 #[inline(always)]
 fn flags(entry: u16) -> u8 {
-    select_unpredictable(entry & FINGERPRINT_MASK == 0, entry, 0) as u8
+    // A choice, even one marked as unpredictable, is compiled to a branch that waits for the entry.
+    let all_if_own = u32::from(entry & FINGERPRINT_MASK).wrapping_sub(1) >> u16::BITS;
+    (entry & all_if_own as u16) as u8
 }
 
 /// The n-grams of one length.
