@@ -56,9 +56,11 @@ fn find_pilots(groups: &[&[u64]], buckets: usize, slots: usize) -> Option<Vec<u1
     for group in groups {
         let places = |pilot: u16| group.iter().map(move |&hash| piloted(hash, pilot, slots));
         let pilot = (0..=u16::MAX).find(|&pilot| {
-            places(pilot).enumerate().all(|(index, place)| {
-                !is_taken[place] && places(pilot).take(index).all(|other| other != place)
-            })
+            // One branch for all the places, since which of them is taken cannot be foreseen.
+            !places(pilot).fold(false, |any, place| any | is_taken[place])
+                && places(pilot)
+                    .enumerate()
+                    .all(|(index, place)| places(pilot).take(index).all(|other| other != place))
         })?;
         pilots[bucket(group[0], buckets)] = pilot;
         places(pilot).for_each(|place| is_taken[place] = true);
