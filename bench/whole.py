@@ -51,20 +51,27 @@ def pipe(command: Command, path: Path) -> None:
 def print_speeds(
     interfaces: Interfaces, job: str, contenders: Mapping[str, tuple[Command, list[str]]]
 ) -> dict[str, float]:
-    def times(most_lines: int | None) -> dict[str, float]:
+    def times(most_lines: int | None, rounds: int) -> dict[str, list[float]]:
         runs = {
             name: partial(pipe, command, interfaces.file_of("\n".join(lines[:most_lines])))
             for name, (command, lines) in contenders.items()
         }
-        return race(runs, rounds=3, budget=30)
+        return take_turns(runs, rounds, budget=90)
 
-    seconds, first = times(None), times(1)
-    speeds = {name: sum(map(len, contenders[name][1])) / own for name, own in seconds.items()}
-    print_table(
-        [f"`{job}`", "characters a second", "first line, ms"],
-        ([name, f"{round(speeds[name], -3):,.0f}", f"{first[name] * 1e3:,.1f}"] for name in speeds),
-    )
-    return speeds
+    seconds, first = times(None, rounds=7), times(1, rounds=3)
+    speeds = {
+        name: [sum(map(len, contenders[name][1])) / one for one in own]
+        for name, own in seconds.items()
+    }
+    leader = next(iter(speeds))
+
+    def row(name: str, own: list[float]) -> list[str]:
+        speed, start = round(median(own), -3), median(first[name]) * 1e3
+        return [name, f"{speed:,.0f}", f"{paired_ratio(speeds[leader], own):.2f}", f"{start:,.1f}"]
+
+    heads = [f"`{job}`", "characters a second", f"speed of {leader} over it", "first line, ms"]
+    print_table(heads, starmap(row, speeds.items()))
+    return {name: median(own) for name, own in speeds.items()}
 
 
 def print_cost_of_words(interfaces: Interfaces, zh: Command, lines: list[str]) -> None:
@@ -86,12 +93,14 @@ def print_punctuators(corpora: Path, interfaces: Interfaces) -> None:
     peers = TorchPeer(interfaces.judou).in_batches(interfaces.folder, len(text))
     ours: Work = partial(pipe, lzh, interfaces.file_of(text))
     times = take_turns({"lzh": ours, **peers}, rounds=11, budget=60)
+    start = race({"lzh": partial(pipe, lzh, interfaces.file_of(text.partition("\n")[0]))})
 
     def row(name: str, own: list[float]) -> list[str]:
         speed = round(len(text) / median(own), -3)
-        return [name, f"{speed:,.0f}", f"{paired_ratio(own, times['lzh']):.2f}"]
+        first = f"{start[name] * 1e3:.1f}" if name in start else ""
+        return [name, f"{speed:,.0f}", f"{paired_ratio(own, times['lzh']):.2f}", first]
 
-    heads = ["`punctuate`", "characters a second", "how many times as fast lzh is"]
+    heads = ["`punctuate`", "characters a second", "speed of lzh over it", "first line, ms"]
     print_table(heads, starmap(row, times.items()))
 
 
