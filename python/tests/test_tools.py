@@ -108,7 +108,7 @@ def test_columns_keep_their_type_name_and_nulls():
     assert (found.to_list(), found.name) == ([words, None], "body")
 
 
-@pytest.mark.parametrize("times", [1, 40])
+@pytest.mark.parametrize("times", [1, 1000])
 def test_words_of_every_width_become_the_same_strings(times):
     words = ["长", "é", "abc", "a长é", "𠮷野a", "ééé", "\uffee", "长" * 8, "江" * 9, "😀"] * times
     segmenter = judou.Segmenter(words=words, force=True)

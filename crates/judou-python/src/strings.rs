@@ -1,4 +1,4 @@
-//! Words as Python strings. Making one costs more than finding it, so recent ones are used again.
+//! Words as Python strings. In a long text equal words share one, which saves time and memory.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -9,8 +9,8 @@ use pyo3::types::PyList;
 use crate::kernel;
 
 const SLOT_BITS: u32 = 15;
-/// For so few words, waiting for the slots to come from memory costs more than it saves.
-const FEW: usize = 32;
+/// The strings of a shorter text are soon freed, and making them anew in the same memory is faster.
+const LEAST_BYTES: usize = 30_000;
 
 /// A word's bytes, and its length in the last.
 type Key = u128;
@@ -26,7 +26,7 @@ pub(crate) fn list<'py>(
     words: impl ExactSizeIterator<Item = Range<usize>>,
 ) -> PyResult<Bound<'py, PyList>> {
     let new = |word: Range<usize>| kernel::string(py, &text[word]);
-    let Some(Ok(mut slots)) = (words.len() > FEW).then(|| RECENT.try_lock()) else {
+    let Some(Ok(mut slots)) = (text.len() >= LEAST_BYTES).then(|| RECENT.try_lock()) else {
         return PyList::new(py, words.map(new));
     };
     slots.resize_with(1 << SLOT_BITS, || None);
