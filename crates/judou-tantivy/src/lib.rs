@@ -56,6 +56,7 @@ impl Tokenizer for JudouTokenizer {
 
 /// Positions do not depend on how the text is cut: a run of ASCII letters and digits counts one,
 /// whitespace nothing, and any other character one. Like tantivy's own, they have 32 bits.
+/// `padded` goes on after the text's `end`.
 fn count_positions(padded: &str, end: usize, positions: &mut Vec<u32>) {
     /// The UTF-8 of U+3001 to U+FFFF, where no whitespace is.
     const EAST_ASIAN: Range<u32> = 0xE380_8100..0xF000_0000;

@@ -25,26 +25,16 @@ pub(crate) fn choose(segmenter: &Segmenter, text: &str, tokens: &mut Vec<Range<u
                 let (left, right) = (word.start..middle, middle..word.end);
                 let is_plain = (word.end == word.start + 2 * HAN_BYTES)
                     & is_plain_han(&text.as_bytes()[word.start..]);
-                if is_plain | !(has_left | has_right) {
-                    // What `weigh` would leave. It is hard to foresee, so no branch asks.
-                    let count = tokens.len()
-                        + 1
-                        + usize::from(has_left)
-                        + usize::from(has_left | has_right);
-                    tokens.extend([
-                        word,
-                        select_unpredictable(has_left, left, right.clone()),
-                        right,
-                    ]);
-                    tokens.truncate(count);
-                } else {
-                    weigh(
-                        text,
-                        word,
-                        has_left.then_some(left).into_iter().chain(has_right.then_some(right)),
-                        tokens,
-                    );
+                if !is_plain & (has_left | has_right) {
+                    let parts = [has_left.then_some(left), has_right.then_some(right)];
+                    return weigh(text, word, parts.into_iter().flatten(), tokens);
                 }
+                // What `weigh` would leave. It is hard to foresee, so no branch asks.
+                let parts = usize::from(has_left) + usize::from(has_left | has_right);
+                let second = select_unpredictable(has_left, left, right.clone());
+                let count = tokens.len() + 1 + parts;
+                tokens.extend([word, second, right]);
+                tokens.truncate(count);
             }
             Inside::Listed(parts) => weigh(text, word, parts.iter(), tokens),
         },
@@ -66,8 +56,9 @@ fn weigh(
         return;
     }
     let may_have_numeral = !text.as_bytes()[word.clone()].chunks(HAN_BYTES).all(is_plain_han);
-    let is_too_far = |part: &Range<usize>| part.len() > LONGEST_BYTES;
-    if may_have_numeral || word.len() > 3 * HAN_BYTES || tokens[first..].iter().any(is_too_far) {
+    let may_have_seam = word.len() > 3 * HAN_BYTES;
+    let is_too_long = |part: &Range<usize>| part.len() > LONGEST_BYTES;
+    if may_have_numeral || may_have_seam || tokens[first..].iter().any(is_too_long) {
         drop_junk(text, may_have_numeral, tokens, first);
     }
 

@@ -14,8 +14,8 @@ use crate::perfect_hash::{Packing, Placement};
 pub(super) const CODE_BITS: u32 = 20;
 
 pub(super) struct Level {
-    /// Unforeseeable, so that no list of words can be made to collide. Both are odd.
-    seed: [u32; 2],
+    /// Unforeseeable, so that no list of words can be made to collide. It is odd.
+    seed: u32,
     placement: Placement,
     entries: Vec<u64>,
 }
@@ -35,8 +35,10 @@ fn key(parent: u32, code: u32) -> u64 {
 
 /// No two keys have the same hash. Its upper half takes only arithmetic that vectors have.
 #[inline(always)]
-fn hash(parent: u32, code: u32, [first, second]: [u32; 2]) -> u64 {
-    let mixed = parent.wrapping_mul(first).wrapping_add(code).wrapping_mul(second);
+fn hash(parent: u32, code: u32, seed: u32) -> u64 {
+    // Without the shift, an unlucky seed would send the parents that follow each other to one bucket.
+    let spread = parent.wrapping_mul(seed);
+    let mixed = (spread ^ spread >> 15).wrapping_add(code).wrapping_mul(0x9E37_79B1);
     u64::from(mixed) << u32::BITS | u64::from(parent)
 }
 
@@ -44,7 +46,7 @@ impl Level {
     /// Takes each word one node on from the one whose number stands beside it.
     pub(super) fn new(codes: &[u32], words: &mut [(Word, u32)]) -> Self {
         const LOOSE: Packing = Packing { keys_per_bucket: 4, keys_per_spare_slot: 8 };
-        let seed = [0, 1].map(|half| RandomState::new().hash_one(half) as u32 | 1);
+        let seed = RandomState::new().hash_one(()) as u32 | 1;
         let hashes = words.iter().map(|(word, parent)| hash(*parent, word.first(codes), seed));
         let mut hashes: Vec<u64> = hashes.collect();
         hashes.sort_unstable();
@@ -69,13 +71,13 @@ impl Level {
         self.placement.slot(hash(parent, code, self.seed)) as u32
     }
 
-    /// What [`search`](Self::search) would wait for.
+    /// The bucket whose pilot [`search`](Self::search) would wait for.
     #[inline(always)]
     pub(super) fn bucket(&self, parent: u32, code: u32) -> u32 {
         self.placement.bucket(hash(parent, code, self.seed))
     }
 
-    /// Starts to load that.
+    /// Starts to load that pilot.
     #[inline(always)]
     pub(super) fn prepare(&self, bucket: u32) {
         prefetch(&self.placement.pilots, bucket as usize);

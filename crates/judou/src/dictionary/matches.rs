@@ -62,7 +62,7 @@ impl Matches {
 
 /// The words that a unit's bits stand for, shortest first.
 #[inline(always)]
-pub(crate) fn spans(start: usize, lengths: u8) -> impl Iterator<Item = Range<usize>> {
+fn spans(start: usize, lengths: u8) -> impl Iterator<Item = Range<usize>> {
     ones(lengths).map(move |last| start..start + last + 1)
 }
 

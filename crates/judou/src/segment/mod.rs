@@ -1,5 +1,6 @@
 //! Chinese word segmentation.
 
+mod found;
 mod review;
 mod rules;
 mod search;
@@ -9,8 +10,9 @@ mod user_words;
 use std::cell::Cell;
 use std::ops::Range;
 
+use self::found::Text;
 pub use self::search::Inside;
-use self::search::{Parts, Text};
+use self::search::Parts;
 pub use self::tokens::Token;
 use self::tokens::{Bytes, Piece, Span, with_confidences};
 use self::user_words::UserWords;
