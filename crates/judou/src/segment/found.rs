@@ -42,8 +42,9 @@ impl Found {
         let Text { units, margins, matches } = text;
         let eight =
             |bytes: &[u8], first: usize| u64::from_le_bytes(bytes[first..].as_chunks().0[0]);
-        let (mut whole, mut hinted) =
-            (u64::from(word.len() <= SHORT) << (word.len() - 1) % SHORT, 0);
+        // The word is no part of itself.
+        let mut whole = if word.len() <= SHORT { 1 << (word.len() - 1) } else { 0_u64 };
+        let mut hinted = 0;
         self.0.clear();
         for first in word.clone().step_by(SHORT) {
             let fitting = FITTING[(word.end - first).min(FITTING.len() - 1)];
