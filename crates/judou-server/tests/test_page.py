@@ -1,13 +1,12 @@
 """The proofreading page, in Chromium."""
 
 import json
-from pathlib import Path
+import random
 
 import pytest
 from playwright.sync_api import expect
 
 CLASSICAL = "學而不思則罔思而不學則殆"
-SAMPLE = Path(__file__).parents[3] / "recipes/sample"
 
 
 def paste(page, text):
@@ -105,7 +104,8 @@ def test_the_keyboard_alone_sets_marks(page):
 
 
 def test_a_key_goes_to_the_next_doubt(page):
-    text = "".join(filter(str.isalpha, (SAMPLE / "lzh.dev.txt").read_text("utf-8")))
+    # No model is sure of nonsense.
+    text = "".join(random.Random(0).choices(CLASSICAL, k=200))
     paste(page, "長江\n" * 1500 + text)
     page.select_option("#job", "punctuate")
     settle(page)
