@@ -2,11 +2,12 @@
 
 #![allow(unsafe_code)]
 
+use judou::internals::code_of;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
-/// The string of some UTF-8. Python's decoder takes twice as long over a Chinese word, which it
+/// The string of some UTF-8. Python's decoder is slower over a Chinese word, which it
 /// first takes for ASCII.
 #[inline]
 pub(crate) fn string<'py>(py: Python<'py>, word: &[u8]) -> Bound<'py, PyAny> {
@@ -14,8 +15,7 @@ pub(crate) fn string<'py>(py: Python<'py>, word: &[u8]) -> Bound<'py, PyAny> {
     let mut is_wide = rest.is_empty() && threes.len() <= wide.len();
     for (wide, &[first, second, third]) in wide.iter_mut().zip(threes) {
         is_wide &= first >> 4 == 0xE;
-        let code = u16::from(first) << 12 | u16::from(second & 0x3F) << 6 | u16::from(third & 0x3F);
-        *wide = code.into();
+        *wide = code_of(first, second, third).into();
     }
     if !is_wide {
         return PyString::new(py, &String::from_utf8_lossy(word)).into_any();

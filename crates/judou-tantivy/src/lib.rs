@@ -63,25 +63,19 @@ fn count_positions(padded: &str, end: usize, positions: &mut Vec<u32>) {
     positions.resize(positions.len().max(padded.len()), 0);
     let (mut byte, mut position) = (0, 0_u32);
     let positions = &mut positions[..=end];
-    while byte < end {
-        let threes = padded.as_bytes()[byte..end].as_chunks::<3>().0;
-        for (&[first, second, third], own) in
-            threes.iter().zip(positions[byte..].as_chunks_mut::<3>().0)
-        {
-            if !EAST_ASIAN.contains(&u32::from_be_bytes([first, second, third, 0])) {
-                break;
-            }
-            (own[0], byte, position) = (position, byte + 3, position.wrapping_add(1));
-        }
-        if byte == end {
-            break;
-        }
+    while byte < end
+        && let Some(&bytes) = padded.as_bytes()[byte..].first_chunk()
+    {
         positions[byte] = position;
-        let character = padded[byte..].chars().next().unwrap_or_default();
-        byte += character.len_utf8();
-        let goes_on =
-            character.is_ascii_alphanumeric() && padded.as_bytes()[byte].is_ascii_alphanumeric();
-        position = position.wrapping_add((!goes_on && !character.is_whitespace()).into());
+        let (length, counts) = if EAST_ASIAN.contains(&u32::from_be_bytes(bytes)) {
+            (3, true)
+        } else if bytes[0].is_ascii_alphanumeric() {
+            (1, !bytes[1].is_ascii_alphanumeric())
+        } else {
+            let character = padded[byte..].chars().next().unwrap_or_default();
+            (character.len_utf8(), !character.is_whitespace())
+        };
+        (byte, position) = (byte + length, position.wrapping_add(counts.into()));
     }
     positions[end] = position;
 }

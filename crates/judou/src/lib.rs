@@ -73,7 +73,7 @@ pub mod internals {
     pub use crate::segment::Inside;
     pub use crate::tags::{Chain, IMPOSSIBLE, MOST_TAGS};
     pub use crate::text::alphabet::{Alphabet, EDGE, Folding, Symbol, UNKNOWN};
-    pub use crate::text::units::{MARGIN, Units, lines};
+    pub use crate::text::units::{MARGIN, Units, code_of, lines};
     #[cfg(feature = "write")]
     pub use crate::whole_file::write_whole;
 }

@@ -163,7 +163,7 @@ impl Direction {
         [input_sums, state_sums]: [&[Sums]; 2],
         slots: &mut [f32],
     ) {
-        // In loops over blocks, LLVM 23 vectorises across them with gathers, at a fifth of the speed.
+        // In loops over blocks, LLVM 23 vectorises across them with gathers, which is far slower.
         let [input_sums, state_sums]: [&[i32]; 2] = [input_sums, state_sums].map(must_cast_slice);
         let [input_scales, state_scales] =
             [&self.input, &self.state].map(|dense| dense.scales.as_flattened());

@@ -202,7 +202,7 @@ pub(crate) fn point_of(unit: &str) -> u16 {
 
 /// The code point of a character of three bytes, as nearly all in East Asian text are.
 #[inline(always)]
-fn code_of(first: u8, second: u8, third: u8) -> u16 {
+pub fn code_of(first: u8, second: u8, third: u8) -> u16 {
     /// What the leading bits of the bytes add to their code.
     const TAGS: u16 = (0x80 << 6) + 0x80;
     let (first, second, third) = (u16::from(first), u16::from(second), u16::from(third));
