@@ -3,12 +3,13 @@
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import starmap
 from pathlib import Path
 from statistics import mean, median
 
-from common import bare, paired_ratio, print_table, race, read_lines, run, take_turns
+from common import bare, paired_ratio, print_table, read_lines, run, take_turns
 from interfaces import Interfaces, Work
 from matplotlib import pyplot
 from torch_peer import TorchPeer
@@ -48,37 +49,42 @@ def pipe(command: Command, path: Path) -> None:
         subprocess.run(command, stdin=file, stdout=quiet, stderr=quiet, check=True)
 
 
-def print_speeds(
-    interfaces: Interfaces, job: str, contenders: Mapping[str, tuple[Command, list[str]]]
-) -> dict[str, float]:
-    def times(most_lines: int | None, rounds: int) -> dict[str, list[float]]:
-        runs = {
-            name: partial(pipe, command, interfaces.file_of("\n".join(lines[:most_lines])))
-            for name, (command, lines) in contenders.items()
-        }
-        return take_turns(runs, rounds, budget=90)
+@dataclass
+class Timed:
+    work: Work
+    characters: int
+    # The same on the first line alone, if it has a start to pay for.
+    first_line: Work | None = None
 
-    seconds, first = times(None, rounds=7), times(1, rounds=3)
+
+def process(interfaces: Interfaces, command: Command, lines: list[str]) -> Timed:
+    text, first = interfaces.file_of("\n".join(lines)), interfaces.file_of(lines[0])
+    return Timed(partial(pipe, command, text), sum(map(len, lines)), partial(pipe, command, first))
+
+
+def print_speeds(job: str, contenders: Mapping[str, Timed]) -> dict[str, float]:
+    seconds = take_turns({name: own.work for name, own in contenders.items()}, 11, budget=90)
+    starts = {name: own.first_line for name, own in contenders.items() if own.first_line}
+    first = take_turns(starts, rounds=3, budget=90)
     speeds = {
-        name: [sum(map(len, contenders[name][1])) / one for one in own]
-        for name, own in seconds.items()
+        name: [own.characters / one for one in seconds[name]] for name, own in contenders.items()
     }
     leader = next(iter(speeds))
 
     def row(name: str, own: list[float]) -> list[str]:
-        speed, start = round(median(own), -3), median(first[name]) * 1e3
-        return [name, f"{speed:,.0f}", f"{paired_ratio(speeds[leader], own):.2f}", f"{start:,.1f}"]
+        speed, ratio = round(median(own), -3), paired_ratio(speeds[leader], own)
+        start = f"{median(first[name]) * 1e3:,.1f}" if name in first else ""
+        return [name, f"{speed:,.0f}", f"{ratio:.2f}", start]
 
     heads = [f"`{job}`", "characters a second", f"speed of {leader} over it", "first line, ms"]
     print_table(heads, starmap(row, speeds.items()))
     return {name: median(own) for name, own in speeds.items()}
 
 
-def print_cost_of_words(interfaces: Interfaces, zh: Command, lines: list[str]) -> None:
-    with_words = [*zh, "--dict", interfaces.dictionary]
-    text, first = interfaces.file_of("\n".join(lines)), interfaces.file_of(lines[0])
-    runs = {"plain": (zh, text), "words": (with_words, text), "load": (with_words, first)}
-    times = take_turns({name: partial(pipe, *own) for name, own in runs.items()}, 11, budget=120)
+def print_cost_of_words(plain: Timed, with_words: Timed) -> None:
+    assert with_words.first_line
+    runs = {"plain": plain.work, "words": with_words.work, "load": with_words.first_line}
+    times = take_turns(runs, rounds=11, budget=120)
     loaded = [whole - load for whole, load in zip(times["words"], times["load"])]
     shares = [f"{paired_ratio(times['plain'], own):.2f}" for own in (loaded, times["words"])]
     print_table(
@@ -89,19 +95,11 @@ def print_cost_of_words(interfaces: Interfaces, zh: Command, lines: list[str]) -
 
 def print_punctuators(corpora: Path, interfaces: Interfaces) -> None:
     text = "\n".join(unmarked(lines_of(corpora, "lzh/test/paper1.*")))[:CLASSICAL_CHARACTERS]
-    lzh: Command = [interfaces.judou.binary, "punctuate", "--threads", "1"]
+    command: Command = [interfaces.judou.binary, "punctuate", "--threads", "1"]
+    lzh = process(interfaces, command, text.split("\n"))
     peers = TorchPeer(interfaces.judou).in_batches(interfaces.folder, len(text))
-    ours: Work = partial(pipe, lzh, interfaces.file_of(text))
-    times = take_turns({"lzh": ours, **peers}, rounds=11, budget=60)
-    start = race({"lzh": partial(pipe, lzh, interfaces.file_of(text.partition("\n")[0]))})
-
-    def row(name: str, own: list[float]) -> list[str]:
-        speed = round(len(text) / median(own), -3)
-        first = f"{start[name] * 1e3:.1f}" if name in start else ""
-        return [name, f"{speed:,.0f}", f"{paired_ratio(own, times['lzh']):.2f}", first]
-
-    heads = ["`punctuate`", "characters a second", "speed of lzh over it", "first line, ms"]
-    print_table(heads, starmap(row, times.items()))
+    timed = {name: Timed(work, len(text)) for name, work in peers.items()}
+    print_speeds("punctuate", {"lzh": lzh, **timed})
 
 
 def print_accuracy(
@@ -151,8 +149,9 @@ def print_segmenters(corpora: Path, interfaces: Interfaces, plot: Path | None) -
         "jieba-rs, a million words": ([interfaces.peers, "jieba-rs", *words], 5 * raw),
     }
     accuracy = print_accuracy(corpora, interfaces, {name: own[0] for name, own in scored.items()})
-    speeds = print_speeds(interfaces, "segment", scored | others)
-    print_cost_of_words(interfaces, zh, 5 * raw)
+    timed = {name: process(interfaces, *own) for name, own in (scored | others).items()}
+    speeds = print_speeds("segment", timed)
+    print_cost_of_words(timed["zh"], timed["zh, a million words"])
     if plot:
         save_plot(plot, accuracy, speeds)
 
@@ -160,11 +159,11 @@ def print_segmenters(corpora: Path, interfaces: Interfaces, plot: Path | None) -
 def print_tables(corpora: Path, interfaces: Interfaces, plot: Path | None) -> None:
     print_segmenters(corpora, interfaces, plot)
     judou, korean = interfaces.judou.binary, bare(lines_of(corpora, "ko/test/*.xz"))
-    spacers: dict[str, tuple[Command, list[str]]] = {
-        "ko": ([judou, "space", "--reset", "--threads", "1"], korean),
-        "Kiwi": ([sys.executable, "-c", KIWI], korean),
+    spacers = {
+        "ko": process(interfaces, [judou, "space", "--reset", "--threads", "1"], korean),
+        "Kiwi": process(interfaces, [sys.executable, "-c", KIWI], korean),
     }
-    print_speeds(interfaces, "space", spacers)
+    print_speeds("space", spacers)
     print_punctuators(corpora, interfaces)
 
     def first_call(module: str, call: str) -> list[str]:
