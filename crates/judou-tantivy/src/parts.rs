@@ -25,12 +25,13 @@ pub(crate) fn choose(segmenter: &Segmenter, text: &str, tokens: &mut Vec<Range<u
                 let (left, right) = (word.start..middle, middle..word.end);
                 let is_plain = (word.end == word.start + 2 * HAN_BYTES)
                     & is_plain_han(&text.as_bytes()[word.start..]);
-                if !is_plain & (has_left | has_right) {
+                let parts = usize::from(has_left) + usize::from(has_left | has_right);
+                // As two conditions this is compiled to two branches, and the first is hard to foresee.
+                if parts > 2 * usize::from(is_plain) {
                     let parts = [has_left.then_some(left), has_right.then_some(right)];
                     return weigh(text, word, parts.into_iter().flatten(), tokens);
                 }
-                // What `weigh` would leave. It is hard to foresee, so no branch asks.
-                let parts = usize::from(has_left) + usize::from(has_left | has_right);
+                // What `weigh` would leave.
                 let second = select_unpredictable(has_left, left, right.clone());
                 let count = tokens.len() + 1 + parts;
                 tokens.extend([word, second, right]);
