@@ -37,12 +37,6 @@ impl Placement {
     pub(crate) fn slot(&self, hash: u64) -> usize {
         slot(hash, &self.pilots, self.slots)
     }
-
-    /// The pilot that [`slot`](Self::slot) will need.
-    #[inline(always)]
-    pub(crate) fn bucket(&self, hash: u64) -> u32 {
-        bucket(hash, self.pilots.len() as u32 as usize) as u32
-    }
 }
 
 /// The only slot that can hold a hash.
@@ -68,13 +62,15 @@ fn find_pilots(groups: &[&[u64]], buckets: usize, slots: usize) -> Option<Vec<u1
     Some(pilots)
 }
 
+/// The bucket whose pilot a hash takes.
 #[inline(always)]
-fn bucket(hash: u64, buckets: usize) -> usize {
+pub(crate) fn bucket(hash: u64, buckets: usize) -> usize {
     scale(hash, buckets)
 }
 
+/// The slot that this pilot sends a hash to.
 #[inline(always)]
-fn piloted(hash: u64, pilot: u16, slots: usize) -> usize {
+pub(crate) fn piloted(hash: u64, pilot: u16, slots: usize) -> usize {
     scale((hash ^ u64::from(pilot)).wrapping_mul(0xD6E8_FEB8_6659_FD93), slots)
 }
 

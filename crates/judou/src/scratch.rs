@@ -27,6 +27,19 @@ pub(crate) fn blocks<T>(values: &mut [T]) -> impl Iterator<Item = (usize, &mut [
     values.as_chunks_mut().0.iter_mut().enumerate().map(|(number, block)| (number * BLOCK, block))
 }
 
+/// Replaces each item with what a `step` makes of it, and keeps it if that says so. No branch waits
+/// for a step, as one would in `retain`, so that their cache misses overlap.
+#[inline(always)]
+pub(crate) fn step_and_keep<T: Copy>(items: &mut Vec<T>, mut step: impl FnMut(T) -> (T, bool)) {
+    let (kept, mut count) = (&mut items[..], 0);
+    for index in 0..kept.len() {
+        let (item, is_kept) = step(kept[index]);
+        kept[count] = item;
+        count += usize::from(is_kept);
+    }
+    items.truncate(count);
+}
+
 /// The places of the bits that are set, from the lowest.
 #[inline(always)]
 pub(crate) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> {

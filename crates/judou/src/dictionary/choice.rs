@@ -39,6 +39,10 @@ impl Choice {
         is_taken.fill(false);
         // They mostly come in this order.
         candidates.sort_unstable_by_key(|word| (word.start, word.end));
+        // A word that is taken lies inside no candidate, so one that it overlaps has an end in it.
+        let is_free = |word: &Range<usize>, is_taken: &[bool]| {
+            !(is_taken[word.start] | is_taken[word.end - 1])
+        };
         while !candidates.is_empty() {
             let mut reach = 0;
             for longest in candidates.chunk_by(|a, b| a.start == b.start).filter_map(<[_]>::last) {
@@ -47,14 +51,16 @@ impl Choice {
                     outermost.push((objection(longest), longest.clone()));
                 }
             }
-            outermost.sort_by(|a, b| a.0.total_cmp(&b.0));
+            for chain in outermost.chunk_by_mut(|a, b| b.1.start < a.1.end) {
+                chain.sort_by(|a, b| a.0.total_cmp(&b.0));
+            }
             for (_, word) in outermost.drain(..) {
-                if !is_taken[word.clone()].contains(&true) {
+                if is_free(&word, is_taken) {
                     is_taken[word.clone()].fill(true);
                     chosen.push(word);
                 }
             }
-            candidates.retain(|word| !is_taken[word.clone()].contains(&true));
+            candidates.retain(|word| is_free(word, is_taken));
         }
     }
 }

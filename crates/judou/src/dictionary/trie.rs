@@ -3,6 +3,7 @@
 //! With a large dictionary the time goes into cache misses, and most look-ups are of pairs. So the
 //! pairs of common units are a plain square, whose busy corner stays in the cache.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::level::{Level, Search};
@@ -10,7 +11,7 @@ use super::matches::Matches;
 use super::node::{Word, may_go_on, note_all};
 use crate::kernel::LANES;
 use crate::kernel::mask::high_bits;
-use crate::kernel::memory::{on_huge_pages, prefetch};
+use crate::kernel::memory::{gather, on_huge_pages, prefetch};
 use crate::scratch::ones;
 
 /// The side of the square, and the cells that it may take for each word.
@@ -20,38 +21,20 @@ const CELLS_PER_WORD: usize = 64;
 const STRETCH: usize = u64::BITS as usize;
 
 pub(super) struct Trie {
-    /// The nodes of first units, by code.
+    /// The nodes of first units. Their codes are their numbers.
     firsts: Vec<u16>,
-    /// The nodes of the pairs whose codes are both below `side`. Their numbers follow those of `rare_pairs`.
+    /// The nodes of the pairs whose codes are both below `side`. Their numbers follow.
     square: Vec<u16>,
     side: u32,
-    rare_pairs: Level,
-    deeper: Vec<Level>,
-}
-
-/// The searches that are still going.
-#[derive(Default)]
-pub(super) struct Searches {
-    of_rare_pairs: Vec<Search>,
-    deeper: Vec<Search>,
+    /// The first has the other pairs and the children of the square, and each further one the
+    /// children of the one before.
+    levels: Vec<Level>,
 }
 
 /// The cell of a pair, or one that stays empty if it has none.
 #[inline(always)]
 fn cell(first: u32, second: u32, side: u32) -> u32 {
-    std::hint::select_unpredictable(
-        first.max(second) < side,
-        first.wrapping_mul(side).wrapping_add(second),
-        0,
-    )
-}
-
-/// Inlined, it makes the compiler take apart the vectors around it.
-#[inline(never)]
-fn gather(nodes: &[u16], indices: &[u32; LANES], found: &mut [u16; LANES]) {
-    for lane in 0..LANES {
-        found[lane] = nodes[indices[lane] as usize];
-    }
+    select_unpredictable(first.max(second) < side, first.wrapping_mul(side).wrapping_add(second), 0)
 }
 
 impl Trie {
@@ -61,7 +44,7 @@ impl Trie {
         let side = (CELLS_PER_WORD * words.len()).isqrt().min(LONGEST_SIDE).min(firsts.len());
         let (mut square, side) = (on_huge_pages(vec![0; side * side]), side as u32);
         // What is left of each word, and the number of the node that it has come to.
-        let (mut common, mut left) = (Vec::new(), Vec::new());
+        let mut left = Vec::with_capacity(words.len());
         for mut word in words {
             let first = word.first(codes);
             firsts[first as usize] = word.enter(codes, firsts[first as usize]);
@@ -70,18 +53,17 @@ impl Trie {
                 Some(0) => left.push((word, first)),
                 Some(cell) => {
                     square[cell as usize] = word.enter(codes, square[cell as usize]);
-                    common.push((word, cell));
+                    left.push((word, firsts.len() as u32 + cell));
                 }
             }
         }
-        let (rare_pairs, mut deeper) = (Level::new(codes, &mut left), Vec::new());
-        left.extend(common.into_iter().map(|(word, cell)| (word, rare_pairs.slots() + cell)));
+        let mut levels = Vec::new();
         loop {
             left.retain(|(word, _)| !word.codes.is_empty());
             if left.is_empty() {
-                return Self { firsts, square, side, rare_pairs, deeper };
+                return Self { firsts, square, side, levels };
             }
-            deeper.push(Level::new(codes, &mut left));
+            levels.push(Level::new(codes, &mut left));
         }
     }
 
@@ -92,37 +74,42 @@ impl Trie {
         &self,
         codes: &[u32],
         units: usize,
-        searches: &mut Searches,
+        searches: &mut Vec<Search>,
         matches: &mut Matches,
     ) {
-        let Searches { of_rare_pairs, deeper } = searches;
+        searches.clear();
         for first in (0..units).step_by(STRETCH) {
             // The loops over these bits end at unforeseeable turns, so there are few and long ones.
-            let (mut is_rare, mut goes_on) = (0, 0);
+            let mut goes_on = 0;
             for block in (first..units.min(first + STRETCH)).step_by(LANES) {
                 if block + 2 * LANES < units {
                     self.prefetch(&codes[block + 2 * LANES..]);
                 }
-                let [rare, going] = self.read_block(codes, block, matches);
-                is_rare |= rare << (block - first);
-                goes_on |= going << (block - first);
+                goes_on |= self.read_block(codes, block, matches) << (block - first);
             }
-            for start in ones(is_rare).map(|unit| first + unit) {
-                of_rare_pairs.push(self.rare_pairs.search(start, codes[start], codes[start + 1]));
-            }
-            let Some(triples) = self.deeper.first() else { continue };
+            let Some(level) = self.levels.first() else { continue };
             for start in ones(goes_on).map(|unit| first + unit) {
-                let pair =
-                    self.rare_pairs.slots() + cell(codes[start], codes[start + 1], self.side);
-                deeper.push(triples.search(start, pair, codes[start + 2]));
+                let (parent, length) = self.last_plain_node(codes[start], codes[start + 1]);
+                level.prepare(level.bucket(parent, codes[start + length]));
+                searches.push(Search::new(start, start + length, parent));
             }
+        }
+        if let Some(level) = self.levels.first() {
+            level.sift(searches, codes);
         }
     }
 
-    /// Adds those words for the units from `first` on. Returns a bit for each unit that may start a
-    /// rare pair, and one for each whose pair may go on.
+    /// The number and the length of the node from which a search goes on in the first level.
     #[inline(always)]
-    fn read_block(&self, codes: &[u32], first: usize, matches: &mut Matches) -> [u64; 2] {
+    fn last_plain_node(&self, first: u32, second: u32) -> (u32, usize) {
+        let cell = cell(first, second, self.side);
+        let pair = (self.firsts.len() as u32).wrapping_add(cell);
+        (select_unpredictable(cell == 0, first, pair), 1 + usize::from(cell != 0))
+    }
+
+    /// Adds those words for the units from `first` on. Returns a bit for each whose search may go on.
+    #[inline(always)]
+    fn read_block(&self, codes: &[u32], first: usize, matches: &mut Matches) -> u64 {
         let codes = &codes[first..][..LANES + 2];
         let (cells, [mut singles, mut pairs]) = (self.cells(codes), [[0; LANES]; 2]);
         gather(&self.firsts, &codes.as_chunks().0[0], &mut singles);
@@ -137,22 +124,17 @@ impl Trie {
             high_bits(flags)
         };
         let has_no_cell = high_bits(cells.map(|cell| if cell == 0 { u8::MAX } else { 0 }));
-        [going(singles, &codes[1..]) & has_no_cell, going(pairs, &codes[2..])]
+        going(singles, &codes[1..]) & has_no_cell | going(pairs, &codes[2..])
     }
 
     /// Adds the words that the searches come to.
     #[inline(always)]
-    pub(super) fn finish(&self, codes: &[u32], searches: &mut Searches, matches: &mut Matches) {
-        let Searches { of_rare_pairs, deeper } = searches;
-        if !of_rare_pairs.is_empty() {
-            self.rare_pairs.advance(of_rare_pairs, self.deeper.first(), codes, 2, matches);
-            deeper.append(of_rare_pairs);
-        }
-        for (depth, level) in self.deeper.iter().enumerate() {
-            if deeper.is_empty() {
+    pub(super) fn finish(&self, codes: &[u32], searches: &mut Vec<Search>, matches: &mut Matches) {
+        for (depth, level) in self.levels.iter().enumerate() {
+            if searches.is_empty() {
                 break;
             }
-            level.advance(deeper, self.deeper.get(depth + 1), codes, depth + 3, matches);
+            level.advance(searches, self.levels.get(depth + 1), codes, matches);
         }
     }
 
@@ -165,9 +147,9 @@ impl Trie {
     /// Prepares the searches for triples from some units. In a long text they overlap anyway.
     #[inline(always)]
     pub(super) fn prepare(&self, codes: &[u32], starts: Range<usize>) {
-        let Some(triples) = self.deeper.first() else { return };
+        let Some(triples) = self.levels.first() else { return };
         let (cells, thirds) = (self.cells(codes), &codes[2..][..LANES]);
-        let (mut buckets, first_number) = ([0; LANES], self.rare_pairs.slots());
+        let (mut buckets, first_number) = ([0; LANES], self.firsts.len() as u32);
         for lane in 0..LANES {
             buckets[lane] = triples.bucket(first_number.wrapping_add(cells[lane]), thirds[lane]);
         }

@@ -1,4 +1,4 @@
-//! Hints for tables that are larger than the caches. None changes a result.
+//! Look-ups in tables that are larger than the caches, and hints that change no result.
 
 /// Starts to load an item that will be needed soon. An index out of range does no harm.
 #[inline(always)]
@@ -9,6 +9,14 @@ pub(crate) fn prefetch<T>(table: &[T], index: usize) {
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+}
+
+/// Looks up some items. Inlined, it makes the compiler take apart the vectors around it.
+#[inline(never)]
+pub(crate) fn gather<const N: usize>(table: &[u16], indices: &[u32; N], found: &mut [u16; N]) {
+    for lane in 0..N {
+        found[lane] = table[indices[lane] as usize];
     }
 }
 

@@ -194,14 +194,10 @@ impl Model {
         self.score_features(symbols, given, settled, scored);
     }
 
-    /// Starts to load what scoring some symbols will need. For the lexicon that is nearly the work
-    /// of a search, which only pays if it has been pushed out of the cache.
+    /// Starts to load what scoring some symbols will need.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, symbols: &[Symbol], with_lexicon: bool) {
+    pub(crate) fn prefetch(&self, symbols: &[Symbol]) {
         self.parts.scorer.prefetch(symbols);
-        if with_lexicon && let Some(lexicon) = &self.parts.lexicon {
-            lexicon.prefetch(symbols);
-        }
     }
 
     /// The first half of [`score`](Self::score).

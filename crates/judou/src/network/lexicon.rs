@@ -5,14 +5,15 @@
 //! Entries hold a 13-bit fingerprint in place of the key: one absent n-gram in 8,192 passes.
 
 use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
 
-use super::word_marks::{BLOCK, REACH, Usage, WORD_LENGTHS, WordMarks, shift};
+use super::word_marks::{BLOCK, Gram, REACH, Usage, WORD_LENGTHS, WordMarks, shift};
 use crate::Result;
 use crate::kernel::mask::high_bits;
-use crate::kernel::memory::prefetch;
+use crate::kernel::memory::{gather, prefetch};
 use crate::model::archive::{Archive, ArchiveWriter, Tensor};
-use crate::perfect_hash::{Packing, Placement, slot};
-use crate::scratch::{grown, ones};
+use crate::perfect_hash::{Packing, Placement, bucket, piloted, slot};
+use crate::scratch::{grown, ones, step_and_keep};
 use crate::text::alphabet::{EDGE, Symbol};
 
 const USAGE_MASK: u16 = 0b11;
@@ -22,6 +23,11 @@ const FINGERPRINT_MASK: u16 = !0b111;
 #[inline(always)]
 fn extend(hash: u64, symbol: Symbol) -> u64 {
     (hash.rotate_left(32) ^ u64::from(symbol)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+#[inline(always)]
+fn pair(first: Symbol, second: Symbol) -> u64 {
+    extend(extend(0, first), second)
 }
 
 #[inline(always)]
@@ -45,37 +51,51 @@ struct Level {
 }
 
 impl Level {
-    /// A function from an n-gram's hash to the entry in its slot, less its own fingerprint.
+    /// A function that extends the n-gram from a start, unless by an edge, and starts to load its entry.
     #[inline(always)]
-    fn lookup(&self) -> impl Fn(u64) -> u16 {
+    fn extender(&self) -> impl Fn(u32, u64, Symbol) -> Option<Gram> {
         let (pilots, entries): (&[u16], &[u16]) = (&self.pilots, &self.entries);
         #[inline(always)]
-        move |hash| entries[slot(hash, pilots, entries.len())] ^ fingerprint(hash)
+        move |start, hash, last| {
+            let hash = (last != EDGE).then(|| extend(hash, last))?;
+            let slot = slot(hash, pilots, entries.len());
+            prefetch(entries, slot);
+            Some(Gram { hash, start, slot: slot as u32 })
+        }
     }
 
-    /// A function that starts to load that entry.
+    /// The entry of each pair in a block, less its own fingerprint. Pairs are most of the work.
+    /// Taken one step at a time, their arithmetic is done in vectors and their look-ups overlap.
     #[inline(always)]
-    fn prefetcher(&self) -> impl Fn(u64) {
+    fn look_up_pairs(&self, symbols: &[Symbol; BLOCK + 1], found: &mut [u16; BLOCK]) {
         let (pilots, entries): (&[u16], &[u16]) = (&self.pilots, &self.entries);
-        #[inline(always)]
-        move |hash| prefetch(entries, slot(hash, pilots, entries.len()))
+        // Vectors multiply numbers of 32 bits fastest.
+        let [buckets, slots] = [pilots.len(), entries.len()].map(|count| count as u32 as usize);
+        let (mut hashes, mut places) = ([0; BLOCK], [0; BLOCK]);
+        for start in 0..BLOCK {
+            hashes[start] = pair(symbols[start], symbols[start + 1]);
+            places[start] = bucket(hashes[start], buckets) as u32;
+        }
+        gather(pilots, &places, found);
+        for start in 0..BLOCK {
+            places[start] = piloted(hashes[start], found[start], slots) as u32;
+        }
+        gather(entries, &places, found);
+        for start in 0..BLOCK {
+            let is_pair = (symbols[start] != EDGE) & (symbols[start + 1] != EDGE);
+            found[start] =
+                select_unpredictable(is_pair, found[start] ^ fingerprint(hashes[start]), 0);
+        }
     }
 
-    /// Pairs are most of the work. On its own, their loop has all the registers.
+    /// The same for less than a block, as a query is. On its own, this loop has all the registers.
     #[inline(never)]
-    fn look_up_pairs(
-        &self,
-        symbols: &[Symbol],
-        hashes: &mut [u64; BLOCK],
-        entries: &mut [u16; BLOCK],
-    ) {
-        let entry_of = self.lookup();
-        let symbols = &symbols[..symbols.len().min(BLOCK + 1)];
-        for start in 1..symbols.len() {
-            let (start, own, next) = (start - 1, symbols[start - 1], symbols[start]);
+    fn look_up_few_pairs(&self, symbols: &[Symbol], found: &mut [u16; BLOCK]) {
+        let (pilots, entries): (&[u16], &[u16]) = (&self.pilots, &self.entries);
+        for (&[own, next], found) in symbols.array_windows().zip(found) {
             if own != EDGE && next != EDGE {
-                hashes[start] = extend(extend(0, own), next);
-                entries[start] = entry_of(hashes[start]);
+                let hash = pair(own, next);
+                *found = entries[slot(hash, pilots, entries.len())] ^ fingerprint(hash);
             }
         }
     }
@@ -132,58 +152,88 @@ impl Lexicon {
         }
     }
 
-    /// Starts to load the entries of the pairs and triples in some symbols.
-    #[inline(never)]
-    pub(crate) fn prefetch(&self, symbols: &[Symbol]) {
-        let [pairs, triples] = [0, 1].map(|level| self.levels[level].prefetcher());
-        for &[first, second, third] in symbols.array_windows() {
-            let pair = extend(extend(0, first), second);
-            pairs(pair);
-            triples(extend(pair, third));
-        }
-    }
-
     /// Marks the words in `symbols`, which end with [`EDGE`]. Training hides some through `keep`.
     ///
-    /// One length is searched for a whole block before the next, and no branch waits for a
+    /// One length is searched in the whole text before the next, and no branch waits for a
     /// look-up, so that their cache misses overlap.
     #[inline(always)]
     pub(super) fn mark(
         &self,
         symbols: &[Symbol],
-        marks: &mut WordMarks,
+        WordMarks { starting, growing }: &mut WordMarks,
         mut keep: impl FnMut() -> bool,
     ) {
-        let starting = grown(&mut marks.starting, REACH + symbols.len() + 2 * BLOCK);
-        let blocks = starting[REACH..].as_chunks_mut::<BLOCK>().0;
-        let hashes = &mut grown(&mut marks.hashes, BLOCK).as_chunks_mut::<BLOCK>().0[0];
+        let starting = &mut grown(starting, REACH + symbols.len() + 2 * BLOCK)[REACH..];
         let mut usage = |flags: u8| (flags & USAGE_MASK as u8) * u8::from(keep());
-        for (block, starting) in blocks[..symbols.len().div_ceil(BLOCK)].iter_mut().enumerate() {
-            let symbols = &symbols[block * BLOCK..];
-            let mut entries = [0; BLOCK];
-            self.levels[0].look_up_pairs(symbols, hashes, &mut entries);
-            let mut continues = [0; BLOCK];
+        growing.clear();
+        self.mark_pairs(symbols, starting, growing, &mut usage);
+        self.mark_longer(symbols, starting, growing, &mut usage);
+    }
+
+    /// Overwrites `starting`, and adds to `growing` the triples that may be words or start some.
+    #[inline(always)]
+    fn mark_pairs(
+        &self,
+        symbols: &[Symbol],
+        starting: &mut [u8],
+        growing: &mut Vec<Gram>,
+        usage: &mut impl FnMut(u8) -> u8,
+    ) {
+        let blocks = &mut starting.as_chunks_mut::<BLOCK>().0[..symbols.len().div_ceil(BLOCK)];
+        let triple = self.levels[1].extender();
+        for (block, starting) in blocks.iter_mut().enumerate() {
+            let (mut entries, mut continues) = ([0; BLOCK], [0; BLOCK]);
+            let rest = &symbols[block * BLOCK..];
+            match rest.first_chunk() {
+                Some(whole) => self.levels[0].look_up_pairs(whole, &mut entries),
+                None => self.levels[0].look_up_few_pairs(rest, &mut entries),
+            }
             for start in 0..BLOCK {
                 let flags = flags(entries[start]);
                 starting[start] = usage(flags);
                 continues[start] = flags << (CONTINUES as u8).leading_zeros();
             }
-            // A bit for each start whose n-gram may still grow into a word.
-            let mut growing = high_bits(continues);
-            for (level, length) in self.levels[1..].iter().zip(3..) {
-                if growing == 0 {
-                    break;
-                }
-                let (entry_of, lasts) = (level.lookup(), &symbols[length - 1..]);
-                for start in ones(std::mem::take(&mut growing)) {
-                    if lasts[start] != EDGE {
-                        hashes[start] = extend(hashes[start], lasts[start]);
-                        let flags = flags(entry_of(hashes[start]));
-                        starting[start] |= usage(flags) << shift(length);
-                        growing |= u64::from(flags / CONTINUES as u8) << start;
-                    }
+            for start in ones(high_bits(continues)).map(|start| block * BLOCK + start) {
+                if let [first, second, third, ..] = symbols[start..]
+                    && let Some(gram) = triple(start as u32, pair(first, second), third)
+                {
+                    growing.push(gram);
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn mark_longer(
+        &self,
+        symbols: &[Symbol],
+        starting: &mut [u8],
+        growing: &mut Vec<Gram>,
+        usage: &mut impl FnMut(u8) -> u8,
+    ) {
+        for (index, length) in WORD_LENGTHS.enumerate().skip(1) {
+            let entries: &[u16] = &self.levels[index].entries;
+            step_and_keep(
+                growing,
+                #[inline(always)]
+                |gram| {
+                    let flags = flags(entries[gram.slot as usize] ^ fingerprint(gram.hash));
+                    starting[gram.start as usize] |= usage(flags) << shift(length);
+                    (gram, flags & CONTINUES as u8 != 0)
+                },
+            );
+            let Some(next) = self.levels.get(index + 1).filter(|_| !growing.is_empty()) else {
+                break;
+            };
+            let longer = next.extender();
+            step_and_keep(
+                growing,
+                #[inline(always)]
+                |gram| {
+                    let last = symbols[gram.start as usize + length];
+                    longer(gram.start, gram.hash, last).map_or((gram, false), |own| (own, true))
+                },
+            );
         }
     }
 }
@@ -193,9 +243,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn finds_every_word_and_few_others() {
+    fn finds_every_word_and_few_others_but_none_across_an_edge() {
         let mut random = fastrand::Rng::with_seed(2);
         let mut text: Vec<Symbol> = (0..20_000).map(|_| random.u16(2..300)).collect();
+        (0..500).for_each(|_| text[random.usize(..20_000)] = EDGE);
         text.push(EDGE);
         let words: BTreeMap<&[Symbol], Usage> = (0..5000)
             .map(|_| {
@@ -211,6 +262,7 @@ mod tests {
             for (start, gram) in text.windows(length).enumerate() {
                 let found = marks.usage(start..start + length);
                 match words.get(gram) {
+                    _ if gram.contains(&EDGE) => assert_eq!(found, None),
                     Some(&usage) => assert_eq!(found, Some(usage)),
                     None => strays += usize::from(found.is_some()),
                 }

@@ -30,8 +30,16 @@ pub(crate) struct WordMarks {
     /// [`REACH`] blanks, then for each unit a [`Usage`] for each length of word that starts there.
     /// Blanks fill the last block, and another block follows with any marks.
     pub(super) starting: Vec<u8>,
-    /// The n-grams of a block.
-    pub(super) hashes: Vec<u64>,
+    /// The n-grams that may still grow into words.
+    pub(super) growing: Vec<Gram>,
+}
+
+/// An n-gram of a text, and its slot in the lexicon.
+#[derive(Clone, Copy)]
+pub(super) struct Gram {
+    pub(super) hash: u64,
+    pub(super) start: u32,
+    pub(super) slot: u32,
 }
 
 impl WordMarks {

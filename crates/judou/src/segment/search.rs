@@ -78,8 +78,9 @@ impl Parts {
         // The lexicon sees every digit as 0, so its words are only trusted among Han characters.
         for (first, lengths) in blocks(short) {
             let (mut is_plain, mut trusted) = ([u8::MAX; BLOCK], [0; BLOCK]);
+            let kinds = &kinds[first..][..BLOCK + SHORT];
             for index in 0..*WORD_LENGTHS.end() {
-                let kinds = block(kinds, first + index);
+                let kinds = block(kinds, index);
                 for unit in 0..BLOCK {
                     is_plain[unit] &= if kinds[unit] == Kind::Plain { u8::MAX } else { 0 };
                     trusted[unit] |= is_plain[unit] & 1 << index;
@@ -99,10 +100,11 @@ impl Parts {
             *is_open = found;
         }
         for (first, lengths) in blocks(short) {
+            let is_open = &is_open[first..][..BLOCK + SHORT];
             let (own, at_start, mut found) =
-                (block(&matches.short, first), block(is_open, first), *lengths);
+                (block(&matches.short, first), block(is_open, 0), *lengths);
             for index in 0..SHORT {
-                let at_end = block(is_open, first + index + 1);
+                let at_end = block(is_open, index + 1);
                 for unit in 0..BLOCK {
                     found[unit] |= own[unit] & at_start[unit] & at_end[unit] & 1 << index;
                 }

@@ -80,8 +80,9 @@ impl UserWords {
                 && !(tears_next || fuses_protected || cuts_run || bare.margins[start] == JOIN)
         };
         let candidates = self.matches.wanted(bare.units.inner()).filter(may_stand).collect();
-        for found in Choice::among(candidates).choose(objection) {
-            let (start, end) = (found.start, found.end);
+        let mut choice = Choice::among(candidates);
+        let chosen = choice.choose(objection);
+        for found @ &Range { start, .. } in chosen {
             // After a bracket or a quotation mark, only the network knows whether a space belongs.
             if bare.units.kinds[start - 1] != Kind::Plain {
                 bare.margins[start] = CUT;
@@ -89,6 +90,9 @@ impl UserWords {
             for (gap, is_spaced) in inner_gaps(found) {
                 bare.margins[gap] = if is_spaced { CUT } else { JOIN };
             }
+        }
+        // Only now, since the space before the next user word may be what ends a particle.
+        for &Range { end, .. } in chosen {
             if PARTICLES
                 .split(' ')
                 .any(|particle| particle == self.rest_of_word(end, &bare.margins))

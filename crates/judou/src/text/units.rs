@@ -74,7 +74,8 @@ impl Units {
             let kind = Kind::of_grapheme(grapheme);
             self.symbols[count] = seen_as(alphabet.lookup()(composed(grapheme)), kind);
             (self.kinds[count], self.offsets[count]) = (kind, next);
-            (self.points[count], self.has_rare) = (point_of(grapheme), true);
+            self.points[count] = point_of(grapheme);
+            self.has_rare |= self.points[count] == NO_POINT;
             next = Offset {
                 byte: span.end as u32,
                 character: next.character + grapheme.chars().count() as u32,
