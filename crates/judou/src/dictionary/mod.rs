@@ -28,9 +28,6 @@ use crate::{Error, Result};
 const MOST_KINDS: u32 = 900_000;
 const _: () = assert!(MOST_KINDS / 14 * 16 + 32 < 1 << CODE_BITS);
 
-/// The tables of more words than this do not stay in the nearer caches.
-const MOST_IN_CACHE: usize = 50_000;
-
 /// Gives the form in which a word is looked for.
 pub(crate) type Pattern = fn(&str) -> Cow<'_, str>;
 
@@ -107,6 +104,12 @@ impl Dictionary {
         self.0.is_none()
     }
 
+    /// Whether its tables push those of the model out of the nearer caches.
+    pub(crate) fn crowds_the_cache(&self) -> bool {
+        const MANY: usize = 50_000;
+        self.0.as_ref().is_some_and(|words| words.count > MANY)
+    }
+
     /// The word that was found as `pattern`, as its entry has it.
     pub(crate) fn written<'a>(&'a self, pattern: &'a str) -> &'a str {
         let written = self.0.as_ref().and_then(|words| words.written.get(pattern));
@@ -130,7 +133,7 @@ impl Dictionary {
         words.codes.read(haystack, &mut codes[MARGIN..end]);
         codes[end..][..BLOCK].fill(ABSENT);
         words.trie.prefetch(codes);
-        if words.count > MOST_IN_CACHE {
+        if self.crowds_the_cache() {
             words.trie.prepare(codes, MARGIN..end - 2);
         }
         finder.end = end;

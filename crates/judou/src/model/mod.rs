@@ -194,10 +194,14 @@ impl Model {
         self.score_features(symbols, given, settled, scored);
     }
 
-    /// Starts to load what scoring some symbols will need.
+    /// Starts to load what scoring some symbols will need. For the lexicon that is nearly the work
+    /// of a search, which only pays if it has been pushed out of the cache.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, symbols: &[Symbol]) {
+    pub(crate) fn prefetch(&self, symbols: &[Symbol], with_lexicon: bool) {
         self.parts.scorer.prefetch(symbols);
+        if with_lexicon && let Some(lexicon) = &self.parts.lexicon {
+            lexicon.prefetch(symbols);
+        }
     }
 
     /// The first half of [`score`](Self::score).

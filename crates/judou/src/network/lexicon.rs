@@ -152,6 +152,15 @@ impl Lexicon {
         }
     }
 
+    /// Starts to load the entries of the pairs in some symbols.
+    #[inline(never)]
+    pub(crate) fn prefetch(&self, symbols: &[Symbol]) {
+        let pair = self.levels[0].extender();
+        for &[first, second] in symbols.array_windows() {
+            pair(0, extend(0, first), second);
+        }
+    }
+
     /// Marks the words in `symbols`, which end with [`EDGE`]. Training hides some through `keep`.
     ///
     /// One length is searched in the whole text before the next, and no branch waits for a

@@ -274,7 +274,7 @@ impl Segmenter {
         units.read(piece, self.model.alphabet());
         // Each table is asked for early, and other work is done while it comes from memory.
         self.dictionary.read(Haystack::new(piece, units), finder);
-        self.model.prefetch(units.first_few());
+        self.model.prefetch(units.first_few(), self.dictionary.crowds_the_cache());
         rules::apply(piece, units, self.model.card().parts_units, margins);
         self.dictionary.start(finder, matches);
         self.model.read_features(&units.symbols, scored);
